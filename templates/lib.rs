@@ -1,0 +1,1 @@
+//! The files that solder starts problems and workspaces from.
