@@ -1,0 +1,36 @@
+//! What the bundler hands back.
+
+use std::path::PathBuf;
+
+use crate::{Diagnostic, Edition, Place, ProvidedCrates, SourceMap};
+
+/// One file that behaves like the program it was made from.
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    pub source: String,
+    /// The edition to compile `source` with.
+    pub edition: Edition,
+    pub source_map: SourceMap,
+    /// Places where the bundle may still differ from its source.
+    pub warnings: Vec<Diagnostic>,
+    /// Every local file that the bundle depends on, manifests and the lock file included.
+    pub inputs: Vec<PathBuf>,
+    /// The bytes that each module takes, largest first. They add up to the length of `source`.
+    pub sizes: Vec<ModuleSize>,
+    /// For each kept item that [`Request::why`](crate::Request::why) names, the chain from a root to it.
+    pub why: Vec<Vec<Step>>,
+    pub provided: ProvidedCrates,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModuleSize {
+    pub module: String,
+    pub bytes: usize,
+}
+
+/// One link in the chain that keeps an item.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub item: String,
+    pub place: Place,
+}
