@@ -1,1 +1,23 @@
 //! Input, output and searches for solvers.
+//!
+//! Every bundle carries the part of this crate that its solver can reach. All the impls of
+//! [`Readable`] and [`Writable`] for std's types are in that part, so whatever is rare has a
+//! method, a trait or a type of its own.
+
+mod entry;
+mod input;
+mod output;
+#[cfg(not(target_arch = "x86_64"))]
+mod portable;
+mod scanner;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+#[cfg(not(target_arch = "x86_64"))]
+use portable as arch;
+#[cfg(target_arch = "x86_64")]
+use x86 as arch;
+
+pub use entry::{output_of, run};
+pub use input::{Input, Readable};
+pub use output::{Fixed, Output, Writable};

@@ -1,0 +1,3 @@
+fn main() {
+    kit::run(solver::solve);
+}
