@@ -1,1 +1,60 @@
-fn main() {}
+//! The `solder` command: arguments, the problem store, judge profiles and all printing.
+
+mod args;
+mod cache;
+mod commands;
+mod contest;
+mod limits;
+mod modules;
+mod problem;
+mod profile;
+mod report;
+mod settings;
+mod target;
+mod text;
+mod toml_file;
+mod workspace;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+use solder_bundle::Cause;
+
+use crate::args::{Cli, Command};
+
+/// How a command ended when solder itself could do the job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// Done, or all accepted: exit 0.
+    Success,
+    /// Exit 1. The command has already said why.
+    SolverAtFault,
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::SolverAtFault) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            report::error(&error);
+            let cause = error.downcast_ref::<solder_bundle::Error>().map(|e| e.cause);
+            ExitCode::from(if cause == Some(Cause::Source) { 1 } else { 2 })
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<Outcome> {
+    match command {
+        Command::List => commands::list::run(),
+        Command::Judges(args) => commands::judges::run(&args),
+        Command::Completions(args) => commands::completions::run(&args),
+    }
+}
+
+/// The reader of stdout has had enough, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+    kind == Some(io::ErrorKind::BrokenPipe)
+}

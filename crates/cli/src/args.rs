@@ -1,0 +1,30 @@
+//! The commands. Each one's flags and example stand beside its code.
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{completions, judges};
+
+/// Turns a Rust solver and its libraries into the one file that an online judge takes
+#[derive(Parser)]
+#[command(
+    name = "solder",
+    version,
+    after_help = "Example:
+  solder init contests && cd contests
+  solder new https://acmicpc.net/problem/1697
+  solder test 1697 --watch
+  solder bundle 1697 --copy"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the problems and their solvers
+    #[command(after_help = "Example:\n  solder list")]
+    List,
+    Judges(judges::Args),
+    Completions(completions::Args),
+}

@@ -1,0 +1,47 @@
+//! `solder judges`.
+
+use anyhow::Result;
+
+use crate::profile::{Profile, Profiles};
+use crate::workspace::{self, Workspace};
+use crate::{Outcome, report, text};
+
+/// List the judge profiles
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  solder judges\n  solder judges atcoder")]
+pub struct Args {
+    /// Show this judge alone, with the crates that it provides
+    name: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let workspace = Workspace::around(&workspace::current_dir()?)?;
+    let profiles = Profiles::load(workspace.as_ref());
+    let mut rows = vec![["JUDGE", "RUST", "EDITIONS", "CRATES", "SOURCE LIMIT", "FLAGS"].map(String::from)];
+    let Some(name) = &args.name else {
+        rows.extend(profiles.iter().map(row));
+        super::print(text::table(&rows))?;
+        return Ok(Outcome::Success);
+    };
+    let profile = profiles.get(name, report::failure)?;
+    rows.push(row(profile));
+    super::print(text::table(&rows))?;
+    let crates: Vec<_> = profile.crates.iter().map(|c| [c.name.clone(), c.version.clone()]).collect();
+    if !crates.is_empty() {
+        super::print(format!("\n{}", text::table(&crates)))?;
+    }
+    Ok(Outcome::Success)
+}
+
+fn row(profile: &Profile) -> [String; 6] {
+    let editions: Vec<_> = profile.editions.iter().map(|edition| edition.as_str()).collect();
+    let limit = |limit| format!("{} {}", text::grouped(limit), profile.source_unit);
+    [
+        profile.name.clone(),
+        profile.rust.map_or("any".into(), |version| version.to_string()),
+        editions.join(", "),
+        profile.crates.len().to_string(),
+        profile.source_limit.map_or("none".into(), limit),
+        profile.flags.join(" "),
+    ]
+}

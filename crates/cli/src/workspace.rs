@@ -1,0 +1,148 @@
+//! The folder that holds `solder.toml`, and the problems in it.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use solder_bundle::Entry;
+
+use crate::contest::Contest;
+use crate::modules::ModuleList;
+use crate::problem::{self, Problem};
+use crate::settings::Settings;
+use crate::toml_file::TomlFile;
+use crate::{report, text};
+
+pub const SETTINGS_FILE: &str = "solder.toml";
+
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    pub root: PathBuf,
+    pub settings: Settings,
+    pub settings_file: TomlFile,
+}
+
+impl Workspace {
+    /// The workspace that holds an absolute path, if one does.
+    pub fn around(path: &Path) -> Result<Option<Self>> {
+        let Some(root) = path.ancestors().find(|dir| dir.join(SETTINGS_FILE).is_file()) else {
+            return Ok(None);
+        };
+        let settings_file = TomlFile::read(&root.join(SETTINGS_FILE))?;
+        Ok(Some(Self {
+            root: root.to_owned(),
+            settings: settings_file.parse()?,
+            settings_file,
+        }))
+    }
+
+    /// The workspace that holds the current folder.
+    pub fn current() -> Result<Self> {
+        Self::around(&current_dir()?)?.ok_or_else(|| {
+            report::failure(
+                format!("this is not a solder workspace: no {SETTINGS_FILE} is in this folder or above it"),
+                "`solder init DIR` starts one; the path of a .rs file with a `main` needs none",
+            )
+        })
+    }
+
+    pub fn problems_dir(&self) -> PathBuf {
+        self.root.join("problems")
+    }
+
+    /// The id of every problem, parked ones included, in natural order.
+    pub fn ids(&self) -> Result<Vec<String>> {
+        let mut ids = Vec::new();
+        for entry in fs_err::read_dir(self.problems_dir())? {
+            ids.extend(entry?.file_name().into_string().ok().filter(|id| self.has(id)));
+        }
+        ids.sort_by(|a, b| natord::compare(a, b));
+        Ok(ids)
+    }
+
+    /// The problems that are in the build, drafts included. One that does not load spoils no other.
+    pub fn problems(&self) -> Result<Vec<Result<Problem>>> {
+        let modules = ModuleList::read(self)?;
+        let ids = self.ids()?.into_iter().filter(|id| !modules.is_parked(id));
+        Ok(ids.map(|id| self.problem(&id)).collect())
+    }
+
+    /// Loads the problem with exactly this id.
+    pub fn problem(&self, id: &str) -> Result<Problem> {
+        Problem::load(id, self.problems_dir().join(id))
+    }
+
+    pub fn has(&self, id: &str) -> bool {
+        problem::is_id(id) && self.problems_dir().join(id).join(problem::SETTINGS_FILE).is_file()
+    }
+
+    /// The id that the user means by an id, a contest's letter, a problem's folder or nothing.
+    /// Only a failure looks at the other problems.
+    pub fn identify(&self, typed: Option<&str>) -> Result<String> {
+        let here = current_dir()?;
+        let Some(typed) = typed else {
+            return self.id_around(&here).ok_or_else(|| {
+                report::failure(
+                    "no problem is named, and this is not a problem's folder",
+                    "give an id from `solder list`, or run the command in that problem's folder",
+                )
+            });
+        };
+        let found = [typed.to_owned(), typed.to_lowercase()]
+            .into_iter()
+            .chain(std::iter::once_with(|| Contest::latest(self).id_of(typed)).flatten())
+            .find(|id| self.has(id))
+            .or_else(|| self.id_around(&dunce::canonicalize(typed).ok()?));
+        found.ok_or_else(|| self.unknown(typed))
+    }
+
+    /// The problem whose folder holds an absolute path.
+    pub fn id_around(&self, path: &Path) -> Option<String> {
+        let id = path.strip_prefix(self.problems_dir()).ok()?.iter().next()?.to_str()?;
+        self.has(id).then(|| id.to_owned())
+    }
+
+    fn unknown(&self, typed: &str) -> anyhow::Error {
+        let dir = self.problems_dir().join(typed);
+        if problem::is_id(typed) && dir.is_dir() {
+            return report::failure(
+                format!("{} is missing", report::shown(&dir.join(problem::SETTINGS_FILE))),
+                "create it with a line that names the solver's file, such as `solver = \"solution\"`",
+            );
+        }
+        let remedy = text::suggestion(typed, &self.ids().unwrap_or_default());
+        report::failure(
+            format!("there is no problem `{typed}`"),
+            remedy.unwrap_or_else(|| "`solder list` shows the problems, and `solder new` starts one".into()),
+        )
+    }
+
+    pub fn entry_template(&self) -> PathBuf {
+        self.root.join("templates").join("main.rs")
+    }
+
+    /// What starts a solver that has no `main`.
+    pub fn entry(&self) -> Result<Entry> {
+        let template_path = self.entry_template();
+        if !template_path.exists() {
+            return Err(report::failure(
+                format!("{} is missing", report::shown(&template_path)),
+                "restore it, or copy it from a workspace that `solder init` has just made",
+            ));
+        }
+        Ok(Entry {
+            signature: "pub fn solve(input: &mut Input, out: &mut Output)".into(),
+            template: text::read(&template_path)?,
+            template_path,
+        })
+    }
+
+    /// The folder for what belongs to this copy of the workspace alone. Git ignores it.
+    pub fn state_dir(&self) -> PathBuf {
+        self.root.join(".solder")
+    }
+}
+
+pub fn current_dir() -> Result<PathBuf> {
+    env::current_dir().context("the current folder cannot be read")
+}

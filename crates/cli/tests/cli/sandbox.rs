@@ -1,0 +1,162 @@
+//! Throwaway folders to run `solder` in.
+
+use std::fmt;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+pub const SOLDER: &str = env!("CARGO_BIN_EXE_solder");
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// A folder with a cache of its own. Both are deleted on drop.
+pub struct Sandbox {
+    root: PathBuf,
+    scratch: TempDir,
+}
+
+impl Sandbox {
+    /// An empty folder that is in no workspace.
+    pub fn empty() -> Self {
+        let scratch = TempDir::new().unwrap();
+        let root = dunce::canonicalize(scratch.path()).unwrap().join("work");
+        fs_err::create_dir(&root).unwrap();
+        Self { root, scratch }
+    }
+
+    /// A workspace with no problems.
+    pub fn workspace() -> Self {
+        let sandbox = Self::empty();
+        let kit = repository().join("crates/kit");
+        let manifest = fs_err::read_to_string(repository().join("problems/Cargo.toml")).unwrap();
+        let entry = fs_err::read_to_string(repository().join("templates/main.rs"));
+        sandbox
+            .write("solder.toml", "")
+            .write("templates/main.rs", entry.unwrap_or_default())
+            .write("problems/lib.rs", "")
+            .write("problems/Cargo.toml", manifest.replace("../crates/kit", kit.to_str().unwrap()));
+        sandbox
+    }
+
+    /// Adds a problem with these modules, of which the first is its default solver.
+    /// `settings` are further lines of its `problem.toml`.
+    pub fn problem(&self, id: &str, settings: &str, modules: &[(&str, &str)]) -> &Self {
+        let mut declarations = String::new();
+        for (name, source) in modules {
+            self.write(&format!("problems/{id}/{name}.rs"), source);
+            declarations += &format!("pub mod {name};\n");
+        }
+        let settings = format!("solver = \"{}\"\n{settings}\n", modules[0].0);
+        self.write(&format!("problems/{id}/mod.rs"), declarations)
+            .write(&format!("problems/{id}/problem.toml"), settings)
+            .append("problems/lib.rs", &format!("\n#[path = \"{id}/mod.rs\"]\npub mod p{id};\n"))
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root.join(path)
+    }
+
+    /// Writes a file, and the folders that lead to it.
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(path);
+        fs_err::create_dir_all(path.parent().unwrap()).unwrap();
+        fs_err::write(path, contents).unwrap();
+        self
+    }
+
+    pub fn append(&self, path: &str, text: &str) -> &Self {
+        self.write(path, self.read(path) + text)
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs_err::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// Any program, set to run in the sandbox with no colours.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(&self.root)
+            .env("SOLDER_CACHE_DIR", self.scratch.path().join("cache"))
+            .env("NO_COLOR", "1")
+            .env_remove("CARGO_TARGET_DIR");
+        command
+    }
+
+    /// `solder` with arguments that are split as a shell would split them.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(SOLDER);
+        command.args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub fn solder(&self, arguments: &str) -> Run {
+        Run::of(&mut self.command(arguments), "")
+    }
+
+    pub fn solder_in(&self, dir: &str, arguments: &str) -> Run {
+        Run::of(self.command(arguments).current_dir(self.path(dir)), "")
+    }
+}
+
+/// A command that has ended. Its `Display` suits an inline snapshot.
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    /// Runs a command to its end, with a short `input` on its stdin.
+    pub fn of(command: &mut Command, input: &str) -> Self {
+        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = piped.spawn().unwrap();
+        // The command is free to end without reading.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{self}");
+        self
+    }
+
+    /// Asserts that stdout has this text in it.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "stdout lacks {text:?}\n{self}");
+        self
+    }
+
+    /// Asserts that stderr has this text in it.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "stderr lacks {text:?}\n{self}");
+        self
+    }
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.code {
+            Some(code) => writeln!(f, "exit {code}")?,
+            None => writeln!(f, "killed")?,
+        }
+        for (name, text) in [("stdout", &self.stdout), ("stderr", &self.stderr)] {
+            if !text.is_empty() {
+                write!(f, "--- {name}\n{text}")?;
+            }
+        }
+        Ok(())
+    }
+}
