@@ -9,7 +9,9 @@ mod input;
 mod output;
 #[cfg(not(target_arch = "x86_64"))]
 mod portable;
+pub mod random;
 mod scanner;
+pub mod search;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
