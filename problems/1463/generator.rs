@@ -1,0 +1,5 @@
+use kit::random::Random;
+
+pub fn main() {
+    println!("{}", Random::from_args().sized(1..=1_000_000));
+}
