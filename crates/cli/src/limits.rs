@@ -30,7 +30,9 @@ impl FromStr for TimeLimit {
         });
         match millis {
             Some(millis @ 1..=DAY) => Ok(Self(Duration::from_millis(millis))),
-            Some(_) => Err(format!("the time limit `{text}` is not between 1ms and a day")),
+            Some(_) => Err(format!(
+                "the time limit `{text}` is not between 1ms and a day"
+            )),
             None => Err(format!(
                 "`{text}` is not a time limit; write a number and its unit, such as \"2s\", \"1.5s\" or \"250ms\""
             )),
@@ -51,7 +53,9 @@ impl FromStr for MemoryLimit {
         });
         match bytes {
             Some(bytes @ KIB..=MOST) => Ok(Self(bytes)),
-            Some(_) => Err(format!("the memory limit `{text}` is not between 1KB and 1024GB")),
+            Some(_) => Err(format!(
+                "the memory limit `{text}` is not between 1KB and 1024GB"
+            )),
             None => Err(format!(
                 "`{text}` is not a memory limit; write a number and its unit, such as \"128MB\" or \"1.5GiB\""
             )),
@@ -135,7 +139,17 @@ mod tests {
 
     #[test]
     fn doubtful_limits_are_refused() {
-        for typed in ["", "2", "s", "0s", "-1s", "1,5s", "2m", "1e99s", "99999999999999999999999s"] {
+        for typed in [
+            "",
+            "2",
+            "s",
+            "0s",
+            "-1s",
+            "1,5s",
+            "2m",
+            "1e99s",
+            "99999999999999999999999s",
+        ] {
             assert!(typed.parse::<TimeLimit>().is_err(), "{typed}");
         }
         for typed in ["128", "0MB", "1,024MB", "2s", "9999GB"] {

@@ -39,7 +39,9 @@ fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             report::error(&error);
-            let cause = error.downcast_ref::<solder_bundle::Error>().map(|e| e.cause);
+            let cause = error
+                .downcast_ref::<solder_bundle::Error>()
+                .map(|e| e.cause);
             ExitCode::from(if cause == Some(Cause::Source) { 1 } else { 2 })
         }
     }

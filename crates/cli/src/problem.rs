@@ -63,7 +63,9 @@ impl Problem {
         for entry in fs_err::read_dir(&self.dir)? {
             let file_name = entry?.file_name();
             let name = stem(file_name.to_str().unwrap_or_default());
-            if let Some(file) = self.module_file(name).filter(|_| !NOT_SOLVERS.contains(&name))
+            if let Some(file) = self
+                .module_file(name)
+                .filter(|_| !NOT_SOLVERS.contains(&name))
                 && (name == default || defines_solver(&file)?)
             {
                 names.push(name.to_owned());
@@ -99,16 +101,29 @@ impl Problem {
             return Ok(file);
         }
         let remedy = text::suggestion(name, &self.solvers()?).unwrap_or_else(|| {
-            format!("write it in {}", report::shown(&self.dir.join(format!("{name}.rs"))))
+            format!(
+                "write it in {}",
+                report::shown(&self.dir.join(format!("{name}.rs")))
+            )
         });
-        Err(fail(format!("problem {} has no solver `{name}`", self.id), remedy))
+        Err(fail(
+            format!("problem {} has no solver `{name}`", self.id),
+            remedy,
+        ))
     }
 
     /// The file of the module `name`, in either of Rust's layouts.
     pub fn module_file(&self, name: &str) -> Option<PathBuf> {
-        let is_name = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
-        let layouts = [self.dir.join(format!("{name}.rs")), self.dir.join(name).join("mod.rs")];
-        layouts.into_iter().find(|file| is_name && !name.is_empty() && file.is_file())
+        let is_name = name
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+        let layouts = [
+            self.dir.join(format!("{name}.rs")),
+            self.dir.join(name).join("mod.rs"),
+        ];
+        layouts
+            .into_iter()
+            .find(|file| is_name && !name.is_empty() && file.is_file())
     }
 }
 
@@ -116,7 +131,9 @@ impl Problem {
 pub fn is_id(text: &str) -> bool {
     (1..=MAX_ID_LENGTH).contains(&text.len())
         && text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
 }
 
 pub const MAX_ID_LENGTH: usize = 64;

@@ -57,7 +57,10 @@ impl Profiles {
     pub fn load(workspace: Option<&Workspace>) -> Self {
         let built_in = toml::from_str(include_str!("judges.toml"));
         let mut profiles = Self(BTreeMap::new());
-        profiles.apply(built_in.expect("the built-in profiles are valid"), Path::new(""));
+        profiles.apply(
+            built_in.expect("the built-in profiles are valid"),
+            Path::new(""),
+        );
         if let Some(workspace) = workspace {
             profiles.apply(workspace.settings.judges.clone(), &workspace.root);
         }
@@ -66,7 +69,10 @@ impl Profiles {
 
     fn apply(&mut self, written: BTreeMap<String, ProfileKeys>, base: &Path) {
         for (name, keys) in written {
-            let profile = self.0.remove(&name).unwrap_or_else(|| Profile::plain(&name));
+            let profile = self
+                .0
+                .remove(&name)
+                .unwrap_or_else(|| Profile::plain(&name));
             self.0.insert(name, profile.with(keys, base));
         }
     }
@@ -81,7 +87,10 @@ impl Profiles {
         name: &str,
         fail: impl FnOnce(String, String) -> anyhow::Error,
     ) -> anyhow::Result<&Profile> {
-        let in_any_case = || self.iter().find(|profile| profile.name.eq_ignore_ascii_case(name));
+        let in_any_case = || {
+            self.iter()
+                .find(|profile| profile.name.eq_ignore_ascii_case(name))
+        };
         self.0.get(name).or_else(in_any_case).ok_or_else(|| {
             let names: Vec<_> = self.0.keys().collect();
             let remedy = text::suggestion(name, &names);
@@ -108,7 +117,9 @@ impl Profile {
 
     fn with(self, keys: ProfileKeys, base: &Path) -> Self {
         let release = |(name, version)| Release { name, version };
-        let crates = keys.crates.map(|crates| crates.into_iter().map(release).collect());
+        let crates = keys
+            .crates
+            .map(|crates| crates.into_iter().map(release).collect());
         Self {
             name: self.name,
             rust: keys.rust.or(self.rust),
@@ -147,8 +158,13 @@ impl TryFrom<String> for RustVersion {
         let numbers: Result<Vec<u32>, _> = text.trim().split('.').map(str::parse).collect();
         match numbers.as_deref() {
             Ok(&[1, minor]) => Ok(Self { minor, patch: None }),
-            Ok(&[1, minor, patch]) => Ok(Self { minor, patch: Some(patch) }),
-            _ => Err(format!("`{text}` is not a version of Rust; write it as \"1.73\" or \"1.89.0\"")),
+            Ok(&[1, minor, patch]) => Ok(Self {
+                minor,
+                patch: Some(patch),
+            }),
+            _ => Err(format!(
+                "`{text}` is not a version of Rust; write it as \"1.73\" or \"1.89.0\""
+            )),
         }
     }
 }
@@ -201,7 +217,8 @@ mod tests {
 
     #[test]
     fn each_unit_counts_its_own_way() {
-        let sizes = [Bytes, CrlfBytes, Characters, Utf16Units].map(|unit| unit.measure("é🦀\n\r\n"));
+        let sizes =
+            [Bytes, CrlfBytes, Characters, Utf16Units].map(|unit| unit.measure("é🦀\n\r\n"));
         assert_eq!(sizes, [9, 10, 5, 6]);
     }
 }

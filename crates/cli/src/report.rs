@@ -75,7 +75,12 @@ pub fn render(level: Level<'_>, diagnostic: &Diagnostic) -> String {
 fn snippet(place: &Place) -> Snippet<'static, annotate_snippets::Annotation<'static>> {
     // Escaping moves the bytes, so the highlight is measured on escaped prefixes.
     let line = text::safe(&place.text);
-    let moved = |offset| place.text.get(..offset).map_or(line.len(), |s| text::safe(s).len());
+    let moved = |offset| {
+        place
+            .text
+            .get(..offset)
+            .map_or(line.len(), |s| text::safe(s).len())
+    };
     let start = moved(place.highlight.start);
     let highlight = start..moved(place.highlight.end).max(start);
     Snippet::source(line)

@@ -108,7 +108,8 @@ impl Target {
         if let Some(workspace) = &self.workspace {
             request.notices = workspace.settings.notices;
             // A plain cargo project may have a solder.toml for its settings, and no templates.
-            let has_entry = self.file.starts_with(&workspace.root) && workspace.entry_template().exists();
+            let has_entry =
+                self.file.starts_with(&workspace.root) && workspace.entry_template().exists();
             if self.problem.is_some() || has_entry {
                 request.entry = Some(workspace.entry()?);
             }
@@ -126,8 +127,15 @@ impl Target {
             return report::shown(&self.file);
         };
         let module = self.file.with_extension("");
-        let module = module.parent().filter(|_| module.ends_with("mod")).unwrap_or(&module);
-        format!("{}/{}", problem.id, module.file_name().unwrap_or_default().display())
+        let module = module
+            .parent()
+            .filter(|_| module.ends_with("mod"))
+            .unwrap_or(&module);
+        format!(
+            "{}/{}",
+            problem.id,
+            module.file_name().unwrap_or_default().display()
+        )
     }
 }
 
@@ -138,7 +146,11 @@ fn choose_profile(
     workspace: Option<&Workspace>,
 ) -> Result<Option<Profile>> {
     if let Some(name) = flag {
-        return Ok(Some(Profiles::load(workspace).get(name, report::failure)?.clone()));
+        return Ok(Some(
+            Profiles::load(workspace)
+                .get(name, report::failure)?
+                .clone(),
+        ));
     }
     let of_problem = problem.and_then(|p| Some((p.settings.judge.as_ref()?, &p.settings_file)));
     let of_workspace = workspace.and_then(|w| Some((w.settings.judge.as_ref()?, &w.settings_file)));
@@ -146,5 +158,7 @@ fn choose_profile(
         return Ok(None);
     };
     let fail = |message, remedy| file.failure(name.span(), message, remedy);
-    Ok(Some(Profiles::load(workspace).get(name.get_ref(), fail)?.clone()))
+    Ok(Some(
+        Profiles::load(workspace).get(name.get_ref(), fail)?.clone(),
+    ))
 }

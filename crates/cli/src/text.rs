@@ -10,7 +10,10 @@ pub fn read(path: &Path) -> anyhow::Result<String> {
         let message = format!("{} is not UTF-8", report::shown(path));
         report::failure(message, "save it again with the encoding UTF-8")
     })?;
-    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+    Ok(text
+        .strip_prefix('\u{feff}')
+        .map(str::to_owned)
+        .unwrap_or(text))
 }
 
 /// Escapes whatever could steer a terminal or reorder a line. Tabs and line feeds stay.
@@ -42,7 +45,11 @@ pub fn suggestion<S: AsRef<str>>(wanted: &str, known: &[S]) -> Option<String> {
     let wanted = wanted.to_lowercase();
     let likeness = |name: &str| strsim::jaro_winkler(&wanted, &name.to_lowercase());
     let all: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-    let mut near: Vec<&str> = all.iter().copied().filter(|name| likeness(name) > 0.75).collect();
+    let mut near: Vec<&str> = all
+        .iter()
+        .copied()
+        .filter(|name| likeness(name) > 0.75)
+        .collect();
     near.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
     near.truncate(3);
     if !near.is_empty() {
@@ -72,7 +79,9 @@ pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
     let widths: [usize; COLUMNS] = std::array::from_fn(|column| width(column).unwrap_or(0));
     let line = |row: &[String; COLUMNS]| {
         let cells = row.iter().zip(widths);
-        let padded: String = cells.map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.chars().count()))).collect();
+        let padded: String = cells
+            .map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.chars().count())))
+            .collect();
         safe_line(padded.trim_end()) + "\n"
     };
     rows.iter().map(line).collect()
@@ -84,7 +93,10 @@ mod tests {
 
     #[test]
     fn steering_characters_are_escaped_and_others_kept() {
-        assert_eq!(safe("a\x1b[2J\r\u{9b}\u{202e}"), r"a\u{1b}[2J\r\u{9b}\u{202e}");
+        assert_eq!(
+            safe("a\x1b[2J\r\u{9b}\u{202e}"),
+            r"a\u{1b}[2J\r\u{9b}\u{202e}"
+        );
         assert_eq!(safe("숨바꼭질\t\"3\"\n"), "숨바꼭질\t\"3\"\n");
         assert_eq!(safe_line("a\nb"), r"a\nb");
     }
@@ -92,7 +104,10 @@ mod tests {
     #[test]
     fn the_nearest_name_comes_first() {
         let known = ["13549", "1697x3", "1697"];
-        assert_eq!(suggestion("1679", &known).unwrap(), "did you mean `1697` or `1697x3`?");
+        assert_eq!(
+            suggestion("1679", &known).unwrap(),
+            "did you mean `1697` or `1697x3`?"
+        );
         assert_eq!(suggestion("zzz", &["bfs"]).unwrap(), "choose `bfs`");
         assert_eq!(suggestion::<&str>("zzz", &[]), None);
     }

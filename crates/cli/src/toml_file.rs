@@ -61,7 +61,11 @@ fn explain(message: &str) -> (String, String) {
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     match quoted.as_slice() {
         [name, known @ ..] if message.starts_with("unknown ") => {
-            let kind = if message.starts_with("unknown field") { "key" } else { "value" };
+            let kind = if message.starts_with("unknown field") {
+                "key"
+            } else {
+                "value"
+            };
             let all = || format!("the {kind}s are {}", known.join(", "));
             let remedy = text::suggestion(name, known).unwrap_or_else(all);
             (format!("unknown {kind} `{name}`"), remedy)
@@ -71,7 +75,8 @@ fn explain(message: &str) -> (String, String) {
             format!("add a line `{key} = \"...\"`"),
         ),
         _ => {
-            let general = "correct this line; a setting reads `key = \"text\"`, and each key appears once";
+            let general =
+                "correct this line; a setting reads `key = \"text\"`, and each key appears once";
             let (fault, remedy) = message.split_once("; ").unwrap_or((message, general));
             (fault.to_owned(), remedy.to_owned())
         }

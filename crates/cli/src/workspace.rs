@@ -25,7 +25,10 @@ pub struct Workspace {
 impl Workspace {
     /// The workspace that holds an absolute path, if one does.
     pub fn around(path: &Path) -> Result<Option<Self>> {
-        let Some(root) = path.ancestors().find(|dir| dir.join(SETTINGS_FILE).is_file()) else {
+        let Some(root) = path
+            .ancestors()
+            .find(|dir| dir.join(SETTINGS_FILE).is_file())
+        else {
             return Ok(None);
         };
         let settings_file = TomlFile::read(&root.join(SETTINGS_FILE))?;
@@ -54,7 +57,13 @@ impl Workspace {
     pub fn ids(&self) -> Result<Vec<String>> {
         let mut ids = Vec::new();
         for entry in fs_err::read_dir(self.problems_dir())? {
-            ids.extend(entry?.file_name().into_string().ok().filter(|id| self.has(id)));
+            ids.extend(
+                entry?
+                    .file_name()
+                    .into_string()
+                    .ok()
+                    .filter(|id| self.has(id)),
+            );
         }
         ids.sort_by(|a, b| natord::compare(a, b));
         Ok(ids)
@@ -73,7 +82,12 @@ impl Workspace {
     }
 
     pub fn has(&self, id: &str) -> bool {
-        problem::is_id(id) && self.problems_dir().join(id).join(problem::SETTINGS_FILE).is_file()
+        problem::is_id(id)
+            && self
+                .problems_dir()
+                .join(id)
+                .join(problem::SETTINGS_FILE)
+                .is_file()
     }
 
     /// The id that the user means by an id, a contest's letter, a problem's folder or nothing.
@@ -98,7 +112,12 @@ impl Workspace {
 
     /// The problem whose folder holds an absolute path.
     pub fn id_around(&self, path: &Path) -> Option<String> {
-        let id = path.strip_prefix(self.problems_dir()).ok()?.iter().next()?.to_str()?;
+        let id = path
+            .strip_prefix(self.problems_dir())
+            .ok()?
+            .iter()
+            .next()?
+            .to_str()?;
         self.has(id).then(|| id.to_owned())
     }
 
@@ -106,14 +125,19 @@ impl Workspace {
         let dir = self.problems_dir().join(typed);
         if problem::is_id(typed) && dir.is_dir() {
             return report::failure(
-                format!("{} is missing", report::shown(&dir.join(problem::SETTINGS_FILE))),
+                format!(
+                    "{} is missing",
+                    report::shown(&dir.join(problem::SETTINGS_FILE))
+                ),
                 "create it with a line that names the solver's file, such as `solver = \"solution\"`",
             );
         }
         let remedy = text::suggestion(typed, &self.ids().unwrap_or_default());
         report::failure(
             format!("there is no problem `{typed}`"),
-            remedy.unwrap_or_else(|| "`solder list` shows the problems, and `solder new` starts one".into()),
+            remedy.unwrap_or_else(|| {
+                "`solder list` shows the problems, and `solder new` starts one".into()
+            }),
         )
     }
 

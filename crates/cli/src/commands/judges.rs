@@ -17,7 +17,17 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Outcome> {
     let workspace = Workspace::around(&workspace::current_dir()?)?;
     let profiles = Profiles::load(workspace.as_ref());
-    let mut rows = vec![["JUDGE", "RUST", "EDITIONS", "CRATES", "SOURCE LIMIT", "FLAGS"].map(String::from)];
+    let mut rows = vec![
+        [
+            "JUDGE",
+            "RUST",
+            "EDITIONS",
+            "CRATES",
+            "SOURCE LIMIT",
+            "FLAGS",
+        ]
+        .map(String::from),
+    ];
     let Some(name) = &args.name else {
         rows.extend(profiles.iter().map(row));
         super::print(text::table(&rows))?;
@@ -26,7 +36,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let profile = profiles.get(name, report::failure)?;
     rows.push(row(profile));
     super::print(text::table(&rows))?;
-    let crates: Vec<_> = profile.crates.iter().map(|c| [c.name.clone(), c.version.clone()]).collect();
+    let crates: Vec<_> = profile
+        .crates
+        .iter()
+        .map(|c| [c.name.clone(), c.version.clone()])
+        .collect();
     if !crates.is_empty() {
         super::print(format!("\n{}", text::table(&crates)))?;
     }
@@ -34,11 +48,17 @@ pub fn run(args: &Args) -> Result<Outcome> {
 }
 
 fn row(profile: &Profile) -> [String; 6] {
-    let editions: Vec<_> = profile.editions.iter().map(|edition| edition.as_str()).collect();
+    let editions: Vec<_> = profile
+        .editions
+        .iter()
+        .map(|edition| edition.as_str())
+        .collect();
     let limit = |limit| format!("{} {}", text::grouped(limit), profile.source_unit);
     [
         profile.name.clone(),
-        profile.rust.map_or("any".into(), |version| version.to_string()),
+        profile
+            .rust
+            .map_or("any".into(), |version| version.to_string()),
         editions.join(", "),
         profile.crates.len().to_string(),
         profile.source_limit.map_or("none".into(), limit),

@@ -14,7 +14,9 @@ pub fn run() -> Result<Outcome> {
     for id in workspace.ids()? {
         match row(&workspace, &modules, &id) {
             Ok(row) => rows.push(row),
-            Err(_) if modules.is_parked(&id) => rows.push([&id, "parked", "-", "-", ""].map(String::from)),
+            Err(_) if modules.is_parked(&id) => {
+                rows.push([&id, "parked", "-", "-", ""].map(String::from))
+            }
             Err(error) => broken.push(error),
         }
     }
@@ -36,7 +38,10 @@ fn row(workspace: &Workspace, modules: &ModuleList, id: &str) -> Result<[String;
         (false, true) => "draft",
         (false, false) => "done",
     };
-    let judge = settings.judge.as_ref().or(workspace.settings.judge.as_ref());
+    let judge = settings
+        .judge
+        .as_ref()
+        .or(workspace.settings.judge.as_ref());
     let judge = judge.map_or("-", |name| name.get_ref());
     let title = settings.title.as_deref().unwrap_or_default();
     Ok([id, state, judge, &problem.solvers()?.join(", "), title].map(String::from))

@@ -10,7 +10,10 @@ use tempfile::TempDir;
 pub const SOLDER: &str = env!("CARGO_BIN_EXE_solder");
 
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap()
 }
 
 /// A folder with a cache of its own. Both are deleted on drop.
@@ -38,7 +41,10 @@ impl Sandbox {
             .write("solder.toml", "")
             .write("templates/main.rs", entry.unwrap_or_default())
             .write("problems/lib.rs", "")
-            .write("problems/Cargo.toml", manifest.replace("../crates/kit", kit.to_str().unwrap()));
+            .write(
+                "problems/Cargo.toml",
+                manifest.replace("../crates/kit", kit.to_str().unwrap()),
+            );
         sandbox
     }
 
@@ -53,7 +59,10 @@ impl Sandbox {
         let settings = format!("solver = \"{}\"\n{settings}\n", modules[0].0);
         self.write(&format!("problems/{id}/mod.rs"), declarations)
             .write(&format!("problems/{id}/problem.toml"), settings)
-            .append("problems/lib.rs", &format!("\n#[path = \"{id}/mod.rs\"]\npub mod p{id};\n"))
+            .append(
+                "problems/lib.rs",
+                &format!("\n#[path = \"{id}/mod.rs\"]\npub mod p{id};\n"),
+            )
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -113,7 +122,10 @@ pub struct Run {
 impl Run {
     /// Runs a command to its end, with a short `input` on its stdin.
     pub fn of(command: &mut Command, input: &str) -> Self {
-        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let piped = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = piped.spawn().unwrap();
         // The command is free to end without reading.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
