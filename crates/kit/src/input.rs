@@ -17,7 +17,7 @@ use std::str::{self, FromStr};
 /// let (name, weight): (char, f64) = input.read();
 /// assert_eq!((a[2], name, weight), (30, 'x', 1.5));
 /// ```
-pub struct Input(RefCell<Scanner>);
+pub struct Input(pub(crate) RefCell<Scanner>);
 
 impl Input {
     /// Reads from any source, such as a file.
@@ -153,6 +153,7 @@ impl From<&str> for Input {
 pub fn room_for<T>(len: usize) -> Vec<T> {
     let mut values = Vec::new();
     let _ = values.try_reserve_exact(len);
+    crate::arch::use_huge_pages(values.spare_capacity_mut());
     values
 }
 

@@ -5,7 +5,10 @@
 //! method, a trait or a type of its own.
 
 mod entry;
+mod grid;
 mod input;
+mod macros;
+pub mod marker;
 mod output;
 #[cfg(not(target_arch = "x86_64"))]
 mod portable;
@@ -21,5 +24,9 @@ use portable as arch;
 use x86 as arch;
 
 pub use entry::{output_of, run};
+pub use grid::ByteGrid;
+#[doc(hidden)]
+pub use input::room_for;
 pub use input::{Input, Readable};
+pub use macros::DEBUG;
 pub use output::{Fixed, Output, Writable};

@@ -216,8 +216,8 @@ macro_rules! write_as {
         }
     )*};
 }
-write_as!(u8, u16, u32, u64, usize => |n, out| out.decimal(false, *n as u64));
-write_as!(i8, i16, i32, i64, isize => |n, out| out.decimal(*n < 0, n.unsigned_abs() as u64));
+write_as!(u8, u16, u32, u64, usize => |n, out| out.decimal(false, *n as _));
+write_as!(i8, i16, i32, i64, isize => |n, out| out.decimal(*n < 0, n.unsigned_abs() as _));
 write_as!(u128, i128, f32, f64, bool => |x, out| out.write_fmt(format_args!("{x}")));
 write_as!(str, String => |text, out| out.bytes(text.as_bytes()));
 write_as!(char => |c, out| out.len += c.encode_utf8(out.room()).len());

@@ -17,3 +17,5 @@ pub fn digits(bytes: &[u8; 16], len: usize) -> Option<u64> {
 }
 
 pub fn share_heap() {}
+
+pub fn use_huge_pages<T>(_: &mut [T]) {}

@@ -50,3 +50,19 @@ pub fn share_heap() {
         std::arch::asm!("call mallopt", in("edi") -8, in("esi") 1, clobber_abi("C"));
     }
 }
+
+/// Asks for 2 MiB pages where they fit wholly in `spare`, which is about to be filled.
+/// Faulting in 4 KiB pages takes longer than reading the input does.
+pub fn use_huge_pages<T>(spare: &mut [T]) {
+    let range = spare.as_mut_ptr_range();
+    let start = (range.start as usize + 0x1f_ffff) & !0x1f_ffff;
+    let end = range.end as usize & !0x1f_ffff;
+    if start < end {
+        // SAFETY: this is `madvise(start, len, MADV_HUGEPAGE)` by the C convention, on memory that
+        // is ours. The advice changes no byte of it.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            std::arch::asm!("call madvise", in("rdi") start, in("rsi") end - start, in("edx") 14, clobber_abi("C"));
+        }
+    }
+}
