@@ -1,1 +1,38 @@
-fn main() {}
+//! solder's benchmarks: `just bench` runs them all, and `just bench NAME...` some.
+
+mod io;
+mod measure;
+mod tools;
+
+use anyhow::{Context, Result};
+
+type Benchmark = (&'static str, fn() -> Result<()>);
+
+const BENCHMARKS: &[Benchmark] = &[
+    // Each prints its own tables, and fails only if it cannot measure or an answer is wrong.
+    ("io", io::run),
+];
+
+fn main() -> Result<()> {
+    let mut chosen: Vec<Benchmark> = std::env::args()
+        .skip(1)
+        .map(|name| find(&name))
+        .collect::<Result<_>>()?;
+    if chosen.is_empty() {
+        chosen = BENCHMARKS.to_vec();
+    }
+    for (name, run) in chosen {
+        println!("## {name}\n");
+        run().with_context(|| format!("the benchmark `{name}` failed"))?;
+        println!();
+    }
+    Ok(())
+}
+
+fn find(name: &str) -> Result<Benchmark> {
+    let found = BENCHMARKS.iter().find(|(known, _)| *known == name);
+    found.copied().with_context(|| {
+        let names: Vec<_> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+        format!("no benchmark `{name}`; choose from: {}", names.join(", "))
+    })
+}

@@ -1,0 +1,9 @@
+//! The `io` benchmark's workloads as solvers, each of which is bundled.
+
+pub mod a_plus_b;
+pub mod floats;
+pub mod grid;
+pub mod grid_rows;
+pub mod ints;
+pub mod signed;
+pub mod write;

@@ -1,0 +1,179 @@
+//! kit's reader and writer, in real bundles, against proconio, std and the system calls alone.
+
+mod workloads;
+
+use crate::measure::{self, Runs, Usage};
+use crate::tools;
+use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{io, thread};
+use workloads::{WORKLOADS, Workload};
+
+const ROUNDS: usize = 7;
+const START_UP_ROUNDS: usize = 500;
+
+#[derive(Clone, Copy, Debug)]
+enum Streams {
+    Files,
+    Pipes,
+}
+
+struct Program {
+    binary: PathBuf,
+    argument: String,
+    /// False for the floor, whose output has only the right length.
+    answers: bool,
+}
+
+struct Bench {
+    solder: PathBuf,
+    sources: PathBuf,
+    peers: PathBuf,
+    scratch: tempfile::TempDir,
+}
+
+pub fn run() -> Result<()> {
+    let bench = Bench::new()?;
+    println!("Median CPU ms of {ROUNDS} rounds; ratios are medians of the rounds' ratios.\n");
+    println!(
+        "| workload | streams | floor | std | proconio | portable | kit \
+         | proconio/kit | std/portable | MiB beyond own data |"
+    );
+    println!("|---|---|{}", "--:|".repeat(8));
+    for workload in WORKLOADS {
+        bench.compare(workload)?;
+    }
+    bench.start_up()
+}
+
+impl Bench {
+    fn new() -> Result<Self> {
+        let sources = tools::root().join("bench/programs");
+        let target = tools::folder("io")?;
+        tools::stdout_of(
+            Command::new(env!("CARGO"))
+                .args(["build", "--release", "--locked", "--features=proconio"])
+                .arg("--target-dir")
+                .arg(&target)
+                .current_dir(&sources),
+        )?;
+        Ok(Self {
+            solder: tools::solder()?,
+            sources,
+            peers: target.join("release"),
+            scratch: tempfile::tempdir_in(target)?,
+        })
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    fn compile(&self, name: &str, source: &str) -> Result<Program> {
+        let (file, binary) = (self.path(&format!("{name}.rs")), self.path(name));
+        fs_err::write(&file, source)?;
+        tools::stdout_of(&mut tools::rustc(&file, &binary))?;
+        Ok(Program {
+            binary,
+            argument: String::new(),
+            answers: true,
+        })
+    }
+
+    fn bundle(&self, workload: &str) -> Result<String> {
+        let solver = self.sources.join(format!("solvers/{workload}.rs"));
+        tools::stdout_of(Command::new(&self.solder).arg("bundle").arg(solver))
+    }
+
+    fn compare(&self, workload: &Workload) -> Result<()> {
+        let name = workload.name;
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut input = kit::Output::new(File::create(self.path("input"))?);
+        (workload.generate)(&mut input, &mut |bound| random.u64(..bound));
+        input.flush();
+
+        let peer = |binary: &str, argument: &str| Program {
+            binary: self.peers.join(binary),
+            argument: argument.to_owned(),
+            answers: binary != "floor",
+        };
+        let (std, proconio) = (peer("with-std", name), peer("with-proconio", name));
+        self.execute(&std, Streams::Files)?;
+        let length = fs_err::copy(self.path("output"), self.path("expected"))?;
+        let floor = peer("floor", &length.to_string());
+
+        let bundle = self.bundle(name)?;
+        let elsewhere = bundle.replace(r#"target_arch = "x86_64""#, "any()");
+        ensure!(elsewhere != bundle, "the bundle has no portable path");
+        let kit = self.compile("kit", &bundle)?;
+        let portable = self.compile("portable", &elsewhere)?;
+
+        for streams in [Streams::Files, Streams::Pipes] {
+            let programs = [&floor, &std, &proconio, &portable, &kit];
+            let runs = measure::paired(ROUNDS, programs, |program| self.check(program, streams))?;
+            let times = runs
+                .each_ref()
+                .map(|runs| format!("{:.1}", runs.median().cpu_ms));
+            let [_, std, proconio, portable, kit] = &runs;
+            println!(
+                "| {name} | {streams:?} | {} | {:.1} | {:.1} | {:.2} |",
+                times.join(" | "),
+                kit.times_faster_than(proconio),
+                portable.times_faster_than(std),
+                kit.median().peak_mib - workload.own_bytes as f64 / f64::from(1 << 20),
+            );
+        }
+        Ok(())
+    }
+
+    fn start_up(&self) -> Result<()> {
+        fs_err::write(self.path("input"), "1\n5 17\n")?;
+        fs_err::write(self.path("expected"), "22\n")?;
+        let plain = fs_err::read_to_string(self.sources.join("peers/plain.rs"))?;
+        let plain = self.compile("plain", &plain)?;
+        let kit = self.compile("kit", &self.bundle("a_plus_b")?)?;
+        let [kit, plain]: [Runs; 2] = measure::paired(START_UP_ROUNDS, [kit, plain], |program| {
+            self.check(program, Streams::Files)
+        })?;
+        println!(
+            "\nStart-up over {START_UP_ROUNDS} rounds: {:+.2} CPU ms beyond plain std's {:.2}.",
+            kit.against(&plain, |kit, plain| kit.cpu_ms - plain.cpu_ms),
+            plain.median().cpu_ms,
+        );
+        Ok(())
+    }
+
+    fn check(&self, program: &Program, streams: Streams) -> Result<Usage> {
+        let usage = self.execute(program, streams)?;
+        if program.answers {
+            same_bytes(&self.path("output"), &self.path("expected"))
+                .with_context(|| format!("{} gave a wrong answer", program.binary.display()))?;
+        }
+        Ok(usage)
+    }
+
+    fn execute(&self, program: &Program, streams: Streams) -> Result<Usage> {
+        let mut input = File::open(self.path("input"))?;
+        let mut output = File::create(self.path("output"))?;
+        let mut command = Command::new(&program.binary);
+        command.arg(&program.argument);
+        if let Streams::Files = streams {
+            return measure::run(command.stdin(input).stdout(output));
+        }
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        measure::run_while(&mut command, |child| {
+            let mut stdin = child.stdin.take().context("no pipe to stdin")?;
+            let mut stdout = child.stdout.take().context("no pipe from stdout")?;
+            // A program may exit before the last newline is sent; its answer is checked anyway.
+            let feeder = thread::spawn(move || drop(io::copy(&mut input, &mut stdin)));
+            io::copy(&mut stdout, &mut output)?;
+            feeder.join().ok().context("the feeder panicked")
+        })
+    }
+}
+
+fn same_bytes(left: &Path, right: &Path) -> Result<()> {
+    tools::stdout_of(Command::new("cmp").args([left, right])).map(drop)
+}
