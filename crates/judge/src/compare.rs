@@ -1,0 +1,234 @@
+//! Compares an output with the expected one, and shows where they part.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use crate::text::{self, Blanks};
+
+/// What counts as the same output. CRLF and LF always do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    /// The same tokens, however they are spaced.
+    Tokens {
+        case: LetterCase,
+        tolerance: Option<Tolerance>,
+    },
+    /// The same lines, but for blanks at the end of a line or of the output.
+    Lines,
+    /// The same bytes, but for a newline at the very end.
+    Exact,
+}
+
+/// Whether `Yes` and `YES` differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LetterCase {
+    Matters,
+    Ignored,
+}
+
+/// The absolute or relative error that a number may have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance(f64);
+
+/// A text that is no [`Tolerance`].
+#[derive(Debug, thiserror::Error)]
+pub enum BadTolerance {
+    #[error("the tolerance `{0}` is not a number from 0 up to 1, such as 1e-9")]
+    Invalid(String),
+    #[error("the tolerance `{typed}` would accept almost any number; did you mean {meant:e}?")]
+    TooLarge { typed: String, meant: f64 },
+}
+
+/// The first place where two outputs differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    pub expected: Side,
+    pub actual: Side,
+}
+
+/// One output near a [`Mismatch`]. Every text is short, and may hold control characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Side {
+    /// Counted from one.
+    pub line: usize,
+    /// The token or the line that differs. `None` if the output has ended.
+    pub found: Option<String>,
+    /// A few lines around it, without their endings.
+    pub context: Vec<String>,
+    /// The number of the first line of `context`.
+    pub context_line: usize,
+}
+
+impl Default for Comparison {
+    fn default() -> Self {
+        Self::Tokens {
+            case: LetterCase::Matters,
+            tolerance: None,
+        }
+    }
+}
+
+impl Comparison {
+    pub fn first_mismatch(self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        if expected == actual {
+            return None;
+        }
+        let blanks = match self {
+            Self::Tokens { case, tolerance } => {
+                let same = |e: &[u8], a: &[u8]| {
+                    e == a || case.matches(e, a) || tolerance.is_some_and(|t| t.admits(e, a))
+                };
+                return mismatch((expected, tokens(expected)), (actual, tokens(actual)), same);
+            }
+            Self::Lines => Blanks::Trim,
+            Self::Exact => Blanks::Keep,
+        };
+        let (expected, actual) = (text::tidy(expected, blanks), text::tidy(actual, blanks));
+        mismatch(
+            (&expected, lines(&expected)),
+            (&actual, lines(&actual)),
+            |e, a| e == a,
+        )
+    }
+}
+
+impl LetterCase {
+    fn matches(self, expected: &[u8], actual: &[u8]) -> bool {
+        let lower = |token| str::from_utf8(token).map(str::to_lowercase).ok();
+        self == Self::Ignored && lower(expected).is_some_and(|e| Some(e) == lower(actual))
+    }
+}
+
+impl Tolerance {
+    fn admits(self, expected: &[u8], actual: &[u8]) -> bool {
+        let number = |token| str::from_utf8(token).ok()?.parse::<f64>().ok();
+        let (Some(expected), Some(actual)) = (number(expected), number(actual)) else {
+            return false;
+        };
+        if !expected.is_finite() {
+            return expected == actual || (expected.is_nan() && actual.is_nan());
+        }
+        // 1.1 - 1.0 comes out a hair over 0.1, and an error of just the tolerance is allowed.
+        (actual - expected).abs() <= (self.0 + 1e-15) * expected.abs().max(1.0)
+    }
+}
+
+impl FromStr for Tolerance {
+    type Err = BadTolerance;
+
+    fn from_str(typed: &str) -> Result<Self, BadTolerance> {
+        match typed.trim().parse::<f64>() {
+            Ok(error) if (0.0..1.0).contains(&error) => Ok(Self(error)),
+            Ok(error) if error > 1.0 && error.is_finite() => Err(BadTolerance::TooLarge {
+                typed: typed.to_owned(),
+                meant: error.recip(),
+            }),
+            _ => Err(BadTolerance::Invalid(typed.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:e}", self.0)
+    }
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    pieces(text, u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    pieces(text, |&byte| byte == b'\n').filter(|line| line.start < text.len())
+}
+
+fn pieces(text: &[u8], separates: impl Fn(&u8) -> bool) -> impl Iterator<Item = Range<usize>> {
+    text.split(separates).scan(0, |start, piece| {
+        let range = *start..*start + piece.len();
+        *start = range.end + 1;
+        Some(range)
+    })
+}
+
+fn mismatch(
+    (expected, mut expected_pieces): (&[u8], impl Iterator<Item = Range<usize>>),
+    (actual, mut actual_pieces): (&[u8], impl Iterator<Item = Range<usize>>),
+    same: impl Fn(&[u8], &[u8]) -> bool,
+) -> Option<Mismatch> {
+    loop {
+        let (e, a) = (expected_pieces.next(), actual_pieces.next());
+        let shared = match (&e, &a) {
+            (None, None) => return None,
+            (Some(e), Some(a)) => {
+                let (e, a) = (&expected[e.clone()], &actual[a.clone()]);
+                if same(e, a) {
+                    continue;
+                }
+                e.iter().zip(a).take_while(|(e, a)| e == a).count()
+            }
+            _ => 0,
+        };
+        return Some(Mismatch {
+            expected: Side::new(expected, e, shared),
+            actual: Side::new(actual, a, shared),
+        });
+    }
+}
+
+impl Side {
+    const LINES_BEFORE: usize = 2;
+    const LINES_AFTER: usize = 3;
+
+    /// The difference is `shared` bytes into `piece`.
+    fn new(text: &[u8], piece: Option<Range<usize>>, shared: usize) -> Self {
+        let at = piece
+            .as_ref()
+            .map_or(text.trim_ascii_end().len(), |piece| piece.start + shared);
+        let line = memchr::memchr_iter(b'\n', &text[..at]).count() + 1;
+        let line_start = |back| {
+            memchr::memrchr_iter(b'\n', &text[..at])
+                .nth(back)
+                .map_or(0, |n| n + 1)
+        };
+        let before = Self::LINES_BEFORE.min(line - 1);
+        let (column, rest) = (at - line_start(0), &text[line_start(before)..]);
+        let context = lines(rest)
+            .take(before + 1 + Self::LINES_AFTER)
+            .enumerate()
+            .map(|(n, range)| {
+                let line = &rest[range];
+                clip(
+                    line.strip_suffix(b"\r").unwrap_or(line),
+                    if n == before { column } else { 0 },
+                )
+            });
+        Self {
+            line,
+            found: piece.map(|piece| clip(&text[piece], shared)),
+            context: context.collect(),
+            context_line: line - before,
+        }
+    }
+}
+
+/// A short stretch of `text` that holds the byte at `focus`.
+fn clip(text: &[u8], focus: usize) -> String {
+    const WIDTH: usize = 90;
+    let boundary = |at: usize| {
+        let inside_character = |at: &usize| text.get(*at).is_some_and(|byte| byte & 0xC0 == 0x80);
+        (at..at + 3)
+            .find(|at| !inside_character(at))
+            .unwrap_or(at + 3)
+            .min(text.len())
+    };
+    let start = if focus < WIDTH * 2 / 3 {
+        0
+    } else {
+        boundary(focus - WIDTH / 3)
+    };
+    let end = boundary(start + WIDTH);
+    let dots = |cut| if cut { "…" } else { "" };
+    let shown = String::from_utf8_lossy(&text[start..end]);
+    format!("{}{shown}{}", dots(start > 0), dots(end < text.len()))
+}

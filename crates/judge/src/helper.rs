@@ -1,0 +1,126 @@
+//! Checkers and interactors: how they are called, and what their exit codes mean.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Ending, Error, Excerpt, Objection, Program, Run, Sample, Transcript};
+
+/// A checker or an interactor.
+#[derive(Clone, Debug)]
+pub struct Helper {
+    pub program: Program,
+    pub protocol: Protocol,
+}
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protocol {
+    /// Arguments: input, output, answer. 0 accepts, and 1 or 2 rejects. oj's checkers fit too.
+    #[default]
+    Testlib,
+    /// Arguments: input, answer, a feedback folder; the output on stdin. 42 accepts, 43 rejects.
+    Kattis,
+}
+
+/// The job of a program that is not on trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Checker,
+    Interactor,
+    Generator,
+    Reference,
+}
+
+/// A program that is not on trial crashed, hung or broke its protocol.
+#[derive(Debug)]
+pub struct HelperFailure {
+    pub role: Role,
+    pub run: Run,
+    pub transcript: Option<Transcript>,
+    /// In a stress run, the generator's arguments.
+    pub sample: Option<Sample>,
+    /// In a stress run, the start of the input, if there was one yet.
+    pub input: Option<Excerpt>,
+}
+
+impl Role {
+    pub(crate) fn blame(self, run: Run, transcript: Option<Transcript>) -> Error {
+        let failure = HelperFailure {
+            role: self,
+            run,
+            transcript,
+            sample: None,
+            input: None,
+        };
+        Error::Helper(Box::new(failure))
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Generator => "generator",
+            Self::Reference => "reference",
+        })
+    }
+}
+
+/// The files of one case, by absolute paths, since a helper may run in another folder.
+pub(crate) struct Files {
+    pub input: PathBuf,
+    pub output: PathBuf,
+    pub answer: PathBuf,
+    pub feedback: PathBuf,
+}
+
+/// What a helper made of the solver.
+pub(crate) enum Ruling {
+    Given(Option<Objection>),
+    /// The helper itself failed.
+    Void,
+}
+
+impl Helper {
+    /// The command line for a case. It is the same for a checker and an interactor.
+    pub(crate) fn call(&self, files: &Files) -> io::Result<Program> {
+        let program = self.program.clone();
+        Ok(match self.protocol {
+            Protocol::Testlib => program.args([&files.input, &files.output, &files.answer]),
+            Protocol::Kattis => {
+                if files.feedback.exists() {
+                    fs_err::remove_dir_all(&files.feedback)?;
+                }
+                fs_err::create_dir(&files.feedback)?;
+                // Joining nothing adds the final separator that the protocol asks for.
+                program.args([&files.input, &files.answer, &files.feedback.join("")])
+            }
+        })
+    }
+
+    /// What a checker reads on its standard input.
+    pub(crate) fn stdin<'a>(&self, files: &'a Files) -> Option<&'a Path> {
+        (self.protocol == Protocol::Kattis).then_some(&files.output)
+    }
+
+    pub(crate) fn ruling(&self, role: Role, run: &Run, files: &Files) -> Ruling {
+        let message = match (self.protocol, run.ending) {
+            (Protocol::Testlib, Ending::Exited(0)) | (Protocol::Kattis, Ending::Exited(42)) => {
+                return Ruling::Given(None);
+            }
+            // 4 and 8 are testlib's codes for output that goes on too long or ends too soon.
+            (Protocol::Testlib, Ending::Exited(1 | 2 | 4 | 8)) => run.stderr.text.clone(),
+            (Protocol::Kattis, Ending::Exited(43)) => {
+                let feedback = Excerpt::head(&files.feedback.join("judgemessage.txt"));
+                feedback.unwrap_or_default().text + &run.stderr.text
+            }
+            _ => return Ruling::Void,
+        };
+        Ruling::Given(Some(Objection::Rejected { by: role, message }))
+    }
+}

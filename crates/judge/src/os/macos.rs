@@ -1,0 +1,74 @@
+//! macOS: measures the members of the process group through libproc.
+
+use std::mem::MaybeUninit;
+use std::time::Duration;
+
+use libc::pid_t;
+
+use super::{Pulse, Snapshot};
+
+pub const MAXRSS_UNIT: u64 = 1;
+
+pub struct Probe {
+    pid: pid_t,
+    pulse: Pulse,
+}
+
+impl Probe {
+    pub fn new(pid: pid_t) -> Self {
+        Self {
+            pid,
+            pulse: Pulse::new(),
+        }
+    }
+
+    pub fn pause(&self, patience: Duration) {
+        std::thread::sleep(patience.min(Duration::from_millis(1)));
+    }
+
+    pub fn snapshot(&mut self) -> Snapshot {
+        let mut group: [pid_t; 256] = [0; 256];
+        let bytes = size_of_val(&group) as i32;
+        // SAFETY: the buffer is writable for the size given.
+        unsafe { libc::proc_listpgrppids(self.pid, group.as_mut_ptr().cast(), bytes) };
+        let others = group.into_iter().filter(|&pid| pid != 0 && pid != self.pid);
+        let mut total = Snapshot::default();
+        for task in others.chain([self.pid]).filter_map(task_info) {
+            total.cpu += duration(task.pti_total_user + task.pti_total_system);
+            total.memory += task.pti_resident_size;
+        }
+        total.activity = self.pulse.activity(total.cpu);
+        total
+    }
+}
+
+// macOS cannot adopt orphans, so a descendant that leaves the process group is out of reach.
+pub fn adopt_orphans() {}
+pub fn prepare_child() {}
+pub fn kill_strays() {}
+
+fn task_info(pid: pid_t) -> Option<libc::proc_taskinfo> {
+    let mut info = MaybeUninit::<libc::proc_taskinfo>::zeroed();
+    let size = size_of_val(&info) as i32;
+    // SAFETY: the buffer is writable for the size given, and all zeros is a valid value.
+    unsafe {
+        let written = libc::proc_pidinfo(
+            pid,
+            libc::PROC_PIDTASKINFO,
+            0,
+            info.as_mut_ptr().cast(),
+            size,
+        );
+        (written == size).then(|| info.assume_init())
+    }
+}
+
+/// Task times are in Mach's units, which are nanoseconds only on Intel.
+fn duration(ticks: u64) -> Duration {
+    unsafe extern "C" {
+        safe fn mach_timebase_info(fraction: &mut [u32; 2]) -> i32;
+    }
+    let mut fraction = [1, 1];
+    mach_timebase_info(&mut fraction);
+    Duration::from_nanos(ticks * u64::from(fraction[0]) / u64::from(fraction[1]))
+}

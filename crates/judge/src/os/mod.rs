@@ -1,0 +1,82 @@
+//! Starting, measuring and killing a process with all its descendants, on each platform.
+
+use std::time::Duration;
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(target_os = "linux")]
+use linux as kernel;
+#[cfg(target_os = "macos")]
+use macos as kernel;
+#[cfg(unix)]
+pub use unix::{Process, crash_name, detach, kill_strays};
+#[cfg(windows)]
+pub use windows::{Process, crash_name, detach, kill_strays};
+
+/// Whether a process can read the terminal and gets its Ctrl-C.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Terminal {
+    Attached,
+    Detached,
+}
+
+/// A live process and its descendants, at one moment.
+#[derive(Clone, Copy, Default)]
+pub struct Snapshot {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub activity: Activity,
+}
+
+/// What a process is doing. Of several threads, the greatest counts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    #[default]
+    Sleeping,
+    /// Blocked on input, or blocked on we cannot tell what.
+    Reading,
+    /// On a core or in line for one.
+    Running,
+}
+
+/// How a process ended, and the most that it used.
+pub struct Exit {
+    pub ending: crate::Ending,
+    pub cpu: Duration,
+    pub memory: u64,
+}
+
+/// Guesses activity from CPU time, where the kernel does not tell it.
+#[cfg(not(target_os = "linux"))]
+struct Pulse {
+    cpu: Duration,
+    moved: std::time::Instant,
+}
+
+#[cfg(not(target_os = "linux"))]
+impl Pulse {
+    fn new() -> Self {
+        Self {
+            cpu: Duration::ZERO,
+            moved: std::time::Instant::now(),
+        }
+    }
+
+    fn activity(&mut self, cpu: Duration) -> Activity {
+        if cpu > self.cpu {
+            *self = Self { cpu, ..Self::new() };
+        }
+        if self.moved.elapsed() < Duration::from_millis(100) {
+            Activity::Running
+        } else {
+            Activity::Reading
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! What Linux and macOS share: process groups, resource limits and `wait4`.
+
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use super::{Exit, Snapshot, Terminal, kernel};
+use crate::{Ending, Limit, Limits};
+
+pub use kernel::kill_strays;
+
+/// Standard error is a file too, and a small output limit should not cut it short.
+const LEAST_FILE_SIZE: u64 = 256 << 20;
+
+/// A child that has not been waited for. Dropping it kills it.
+pub struct Process {
+    pid: libc::pid_t,
+    probe: kernel::Probe,
+    reaped: bool,
+}
+
+impl Process {
+    pub fn spawn(mut command: Command, limits: &Limits, terminal: Terminal) -> io::Result<Self> {
+        let stack = limits.memory;
+        let file_size = limits.output.max(LEAST_FILE_SIZE).saturating_add(1);
+        if terminal == Terminal::Detached {
+            detach(&mut command);
+        }
+        kernel::adopt_orphans();
+        // A hook also makes std use `fork`. After its `vfork`, the child's peak memory would start
+        // from ours.
+        let prepare = move || {
+            set_limit(libc::RLIMIT_CORE as _, 0);
+            set_limit(libc::RLIMIT_STACK as _, stack);
+            set_limit(libc::RLIMIT_FSIZE as _, file_size);
+            kernel::prepare_child();
+            Ok(())
+        };
+        // SAFETY: the hook only makes system calls; it neither allocates nor takes a lock.
+        let pid = unsafe { command.pre_exec(prepare) }.spawn()?.id() as libc::pid_t;
+        Ok(Self {
+            pid,
+            probe: kernel::Probe::new(pid),
+            reaped: false,
+        })
+    }
+
+    pub fn snapshot(&mut self) -> Snapshot {
+        self.probe.snapshot()
+    }
+
+    /// Waits at most `patience`, and says whether the process has ended.
+    pub fn has_ended(&self, patience: Duration) -> bool {
+        self.probe.pause(patience);
+        let mut info = MaybeUninit::<libc::siginfo_t>::zeroed();
+        // WNOWAIT keeps the id taken, so that `finish` cannot signal a stranger.
+        let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+        // SAFETY: `info` is writable, and all zeros is a valid `siginfo_t`.
+        unsafe {
+            libc::waitid(
+                libc::P_PID,
+                self.pid as libc::id_t,
+                info.as_mut_ptr(),
+                options,
+            );
+            info.assume_init().si_signo != 0
+        }
+    }
+
+    /// Kills whatever is left of the process and its group.
+    pub fn finish(mut self) -> io::Result<Exit> {
+        self.reap()
+    }
+
+    fn reap(&mut self) -> io::Result<Exit> {
+        self.reaped = true;
+        let mut status = 0;
+        let mut usage = MaybeUninit::<libc::rusage>::zeroed();
+        // SAFETY: the id is our own unreaped child's, both pointers are writable, and all zeros is
+        // a valid `rusage`.
+        let usage = unsafe {
+            libc::kill(-self.pid, libc::SIGKILL);
+            libc::kill(self.pid, libc::SIGKILL);
+            while libc::wait4(self.pid, &mut status, 0, usage.as_mut_ptr()) < 0 {
+                let error = io::Error::last_os_error();
+                if error.kind() != io::ErrorKind::Interrupted {
+                    return Err(error);
+                }
+            }
+            usage.assume_init()
+        };
+        let status = ExitStatus::from_raw(status);
+        let ending = match status.signal() {
+            Some(libc::SIGXFSZ) => Ending::Exceeded(Limit::Output),
+            Some(signal) => Ending::Crashed(signal),
+            None => Ending::Exited(status.code().unwrap_or_default()),
+        };
+        Ok(Exit {
+            ending,
+            cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
+            memory: usage.ru_maxrss as u64 * kernel::MAXRSS_UNIT,
+        })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if !self.reaped {
+            let _ = self.reap();
+        }
+    }
+}
+
+/// Keeps the terminal's Ctrl-C from reaching the command.
+pub fn detach(command: &mut Command) {
+    command.process_group(0);
+}
+
+pub fn crash_name(signal: i32) -> Option<&'static str> {
+    Some(match signal {
+        libc::SIGABRT => "SIGABRT (abort)",
+        libc::SIGBUS => "SIGBUS (bad memory access)",
+        libc::SIGFPE => "SIGFPE (arithmetic fault)",
+        libc::SIGHUP => "SIGHUP",
+        libc::SIGILL => "SIGILL (illegal instruction)",
+        libc::SIGINT => "SIGINT",
+        libc::SIGKILL => "SIGKILL",
+        libc::SIGPIPE => "SIGPIPE (closed pipe)",
+        libc::SIGSEGV => "SIGSEGV (bad memory access)",
+        libc::SIGTERM => "SIGTERM",
+        libc::SIGTRAP => "SIGTRAP",
+        _ => return None,
+    })
+}
+
+/// Sets a soft limit, as near to `value` as the hard one allows.
+fn set_limit(resource: u8, value: u64) {
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
+    // SAFETY: both calls get a pointer to a live `rlimit`.
+    unsafe {
+        if libc::getrlimit(resource.into(), &mut limit) == 0 {
+            limit.rlim_cur = limit
+                .rlim_max
+                .min(value.try_into().unwrap_or(libc::RLIM_INFINITY));
+            libc::setrlimit(resource.into(), &limit);
+        }
+    }
+}
+
+fn duration(time: libc::timeval) -> Duration {
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}

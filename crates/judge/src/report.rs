@@ -1,0 +1,97 @@
+//! The result of one case.
+
+use std::fmt;
+
+use crate::{Ending, Excerpt, Limit, Mismatch, Role, Run, Transcript};
+
+/// What a judge would say of one case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Accepted,
+    /// It ran well, but there is no expected output.
+    NotCompared,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+}
+
+/// A verdict and its evidence.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub verdict: Verdict,
+    pub run: Run,
+    /// The start of the solver's output. In an interaction, the transcript has it instead.
+    pub output: Excerpt,
+    /// Present for a wrong answer.
+    pub objection: Option<Objection>,
+    pub transcript: Option<Transcript>,
+}
+
+/// Why an answer is wrong.
+#[derive(Clone, Debug)]
+pub enum Objection {
+    Mismatch(Mismatch),
+    /// A checker or an interactor said so.
+    Rejected {
+        by: Role,
+        message: String,
+    },
+}
+
+impl Verdict {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Accepted | Self::NotCompared)
+    }
+
+    /// The verdict of a run before its output is looked at.
+    pub(crate) fn of(ending: Ending) -> Self {
+        match ending {
+            Ending::Exited(0) => Self::NotCompared,
+            Ending::Exited(_) | Ending::Crashed(_) => Self::RuntimeError,
+            Ending::Exceeded(Limit::CpuTime | Limit::WallTime) | Ending::Deadlocked => {
+                Self::TimeLimit
+            }
+            Ending::Exceeded(Limit::Memory) => Self::MemoryLimit,
+            Ending::Exceeded(Limit::Output) => Self::OutputLimit,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Accepted => "AC",
+            Self::NotCompared => "NC",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+        })
+    }
+}
+
+impl Report {
+    pub(crate) fn new(run: Run) -> Self {
+        let verdict = Verdict::of(run.ending);
+        Self {
+            verdict,
+            run,
+            output: Excerpt::default(),
+            objection: None,
+            transcript: None,
+        }
+    }
+
+    /// Accepts the answer, unless there is an objection.
+    pub(crate) fn decide(&mut self, objection: Option<Objection>) {
+        self.verdict = if objection.is_some() {
+            Verdict::WrongAnswer
+        } else {
+            Verdict::Accepted
+        };
+        self.objection = objection;
+    }
+}

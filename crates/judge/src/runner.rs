@@ -1,0 +1,131 @@
+//! The client's side of the [warden](crate::warden).
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use crate::warden::{Dialogue, Failure, Job, Outcome, Request};
+use crate::{Ending, Error, Excerpt, Limit, Limits, Program, Run, Speaker, Transcript, os};
+
+/// Runs one program, or one pair, at a time, and lends a scratch folder.
+pub(crate) struct Runner {
+    warden: Child,
+    replies: BufReader<ChildStdout>,
+    scratch: TempDir,
+}
+
+pub(crate) struct Interaction {
+    pub solver: Run,
+    pub interactor: Run,
+    pub first_to_leave: Speaker,
+    pub transcript: Transcript,
+}
+
+impl Runner {
+    pub fn start(warden: &Program) -> Result<Self, Error> {
+        let scratch = TempDir::with_prefix("solder-")?;
+        let mut command = warden.command();
+        os::detach(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let mut child = command
+            .spawn()
+            .map_err(|error| Error::start(warden.path(), error))?;
+        let replies = BufReader::new(child.stdout.take().expect("stdout is piped"));
+        let mut runner = Self {
+            warden: child,
+            replies,
+            scratch,
+        };
+        runner.send(&Request::Own {
+            scratch: runner.scratch.path().into(),
+        })?;
+        Ok(runner)
+    }
+
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    pub fn run(
+        &mut self,
+        program: Program,
+        limits: Limits,
+        stdin: Option<&Path>,
+        stdout: &Path,
+    ) -> Result<Run, Error> {
+        let stderr = self.scratch("stderr");
+        let job = Job {
+            program,
+            limits,
+            stderr: stderr.clone().into(),
+        };
+        let (stdin, stdout) = (stdin.map(Into::into), stdout.into());
+        let outcome = self.ask(&Request::Run { job, stdin, stdout })?;
+        Ok(finished(outcome, &stderr)?)
+    }
+
+    pub fn interact(
+        &mut self,
+        solver: (Program, Limits),
+        interactor: (Program, Limits),
+    ) -> Result<Interaction, Error> {
+        let stderrs = [self.scratch("stderr"), self.scratch("interactor-stderr")];
+        let job = |(program, limits), stderr: &Path| Job {
+            program,
+            limits,
+            stderr: stderr.into(),
+        };
+        let (solver, interactor) = (job(solver, &stderrs[0]), job(interactor, &stderrs[1]));
+        let dialogue: Dialogue = self.ask(&Request::Interact { solver, interactor })?;
+        Ok(Interaction {
+            solver: finished(dialogue.solver, &stderrs[0])?,
+            interactor: finished(dialogue.interactor, &stderrs[1])?,
+            first_to_leave: dialogue.first_to_leave,
+            transcript: dialogue.transcript,
+        })
+    }
+
+    fn send(&mut self, request: &Request) -> io::Result<()> {
+        let line = serde_json::to_string(request)? + "\n";
+        self.warden
+            .stdin
+            .as_mut()
+            .expect("stdin is piped")
+            .write_all(line.as_bytes())
+    }
+
+    fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T, Error> {
+        self.send(request)?;
+        let mut line = String::new();
+        self.replies.read_line(&mut line)?;
+        let reply: Result<T, Failure> = serde_json::from_str(&line)
+            .map_err(|_| io::Error::other("the process that watches the program was killed"))?;
+        reply.map_err(|failure| match failure {
+            Failure::Start { program, reason } => Error::start(program, reason),
+            Failure::Other(reason) => io::Error::other(reason).into(),
+        })
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        // Waiting closes its input first, which is its sign to leave.
+        let _ = self.warden.wait();
+    }
+}
+
+fn finished(Outcome { mut ending, usage }: Outcome, stderr: &Path) -> io::Result<Run> {
+    let stderr = Excerpt::tail(stderr)?;
+    // Asked for more than the machine has, Rust aborts before a page of it is touched.
+    let refused = |line: &str| line.contains("memory allocation of ") && line.ends_with(" failed");
+    if matches!(ending, Ending::Crashed(_)) && stderr.text.lines().any(refused) {
+        ending = Ending::Exceeded(Limit::Memory);
+    }
+    Ok(Run {
+        ending,
+        usage,
+        stderr,
+    })
+}

@@ -1,0 +1,151 @@
+//! The warden: a small process that starts every judged program and watches it.
+//!
+//! It is a process of its own for two reasons. On Linux a child's peak memory starts from its
+//! parent's, so the parent must be small. And it outlives its client by a moment: however the
+//! client dies, the warden's input closes, and it kills what is running and removes the scratch
+//! folder. The two talk in lines of JSON.
+
+mod dialogue;
+mod watch;
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, Write};
+use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use serde::{Deserialize, Serialize};
+
+use crate::os::{self, Terminal};
+use crate::{Ending, Limits, Program, Speaker, Transcript, Usage};
+pub(crate) use watch::{TICK, Watch};
+
+/// A program to run, with the file for its standard error.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub program: Program,
+    pub limits: Limits,
+    pub stderr: OsString,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// The folder to remove at the end. It has no reply.
+    Own { scratch: OsString },
+    /// Answered by an [`Outcome`].
+    Run {
+        job: Job,
+        stdin: Option<OsString>,
+        stdout: OsString,
+    },
+    /// Answered by a [`Dialogue`].
+    Interact { solver: Job, interactor: Job },
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub ending: Ending,
+    pub usage: Usage,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Dialogue {
+    pub solver: Outcome,
+    pub interactor: Outcome,
+    /// What the other side did after this one had gone may be a mere consequence.
+    pub first_to_leave: Speaker,
+    pub transcript: Transcript,
+}
+
+/// Why a request has no answer.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Failure {
+    Start { program: OsString, reason: String },
+    Other(String),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Other(error.to_string())
+    }
+}
+
+static CLIENT_IS_GONE: AtomicBool = AtomicBool::new(false);
+
+/// Serves a [`Referee`](crate::Referee) on standard input and output, until it goes away.
+///
+/// Call it first thing in `main`, in the program that the referee is given as its warden.
+pub fn serve_as_warden() -> io::Result<()> {
+    let (sender, requests) = mpsc::channel();
+    thread::spawn(move || {
+        let _ = io::stdin()
+            .lock()
+            .lines()
+            .map_while(Result::ok)
+            .try_for_each(|l| sender.send(l));
+        CLIENT_IS_GONE.store(true, Ordering::Relaxed);
+    });
+    let mut owned = None;
+    for line in requests {
+        let reply = match serde_json::from_str(&line)? {
+            Request::Own { scratch } => {
+                owned = Some(scratch);
+                continue;
+            }
+            Request::Run { job, stdin, stdout } => serde_json::to_string(&run(&job, stdin, stdout)),
+            Request::Interact { solver, interactor } => {
+                serde_json::to_string(&dialogue::hold(&solver, &interactor))
+            }
+        };
+        os::kill_strays();
+        if io::stdout().write_all((reply? + "\n").as_bytes()).is_err() {
+            break;
+        }
+    }
+    owned.map_or(Ok(()), fs_err::remove_dir_all)
+}
+
+fn run(job: &Job, stdin: Option<OsString>, stdout: OsString) -> Result<Outcome, Failure> {
+    let stdin = match stdin {
+        Some(path) => fs_err::File::open(path)?.into_file().into(),
+        None => Stdio::null(),
+    };
+    let stdout = create(&stdout)?;
+    let mut watch = job.start(stdin, stdout.try_clone()?.into())?;
+    while !watch.has_ended(TICK) {
+        check_client()?;
+        watch.look();
+        if watch.is_over(stdout.metadata()?.len()) {
+            break;
+        }
+    }
+    Ok(watch.finish(stdout.metadata()?.len())?)
+}
+
+impl Job {
+    fn start(&self, stdin: Stdio, stdout: Stdio) -> Result<Watch, Failure> {
+        let mut command = self.program.command();
+        command
+            .stdin(stdin)
+            .stdout(stdout)
+            .stderr(create(&self.stderr)?);
+        Watch::start(command, self.limits, Terminal::Detached).map_err(|error| Failure::Start {
+            program: self.program.path().into(),
+            reason: error.to_string(),
+        })
+    }
+}
+
+fn create(path: &OsString) -> io::Result<std::fs::File> {
+    // ext4 sends a truncated file to the disk when it is closed, and a new one only much later.
+    let _ = std::fs::remove_file(path);
+    Ok(fs_err::File::create(path)?.into_file())
+}
+
+fn check_client() -> io::Result<()> {
+    if CLIENT_IS_GONE.load(Ordering::Relaxed) {
+        return Err(io::ErrorKind::BrokenPipe.into());
+    }
+    Ok(())
+}

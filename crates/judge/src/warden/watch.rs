@@ -1,0 +1,104 @@
+//! Holds one process to its limits.
+
+use std::io;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use super::Outcome;
+use crate::os::{Activity, Process, Terminal};
+use crate::{Ending, Limit, Limits, Usage};
+
+/// How often a process is measured. At the speed that pages can be touched, it can pass its memory
+/// limit by some tens of megabytes in this time.
+pub const TICK: Duration = Duration::from_millis(10);
+
+/// How long past its time limit a process may be idle.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub struct Watch {
+    process: Process,
+    limits: Limits,
+    started: Instant,
+    usage: Usage,
+    /// Time spent neither on a core nor in line for one. The wall-clock limit counts this and CPU
+    /// time, so that a busy machine does not fail a good solver.
+    idle: Duration,
+    /// The part of `idle` that the last look added.
+    lately_idle: Duration,
+}
+
+impl Watch {
+    pub fn start(command: Command, limits: Limits, terminal: Terminal) -> io::Result<Self> {
+        Ok(Self {
+            started: Instant::now(),
+            process: Process::spawn(command, &limits, terminal)?,
+            limits,
+            usage: Usage::default(),
+            idle: Duration::ZERO,
+            lately_idle: Duration::ZERO,
+        })
+    }
+
+    pub fn has_ended(&self, patience: Duration) -> bool {
+        self.process.has_ended(patience)
+    }
+
+    /// Measures the process.
+    pub fn look(&mut self) -> Activity {
+        let snapshot = self.process.snapshot();
+        let wall = self.started.elapsed();
+        self.lately_idle = match snapshot.activity {
+            Activity::Running => Duration::ZERO,
+            Activity::Reading | Activity::Sleeping => wall - self.usage.wall,
+        };
+        self.idle += self.lately_idle;
+        self.usage.include(snapshot.cpu, snapshot.memory, wall);
+        snapshot.activity
+    }
+
+    /// Takes back the idle time of the last look, because someone else caused it.
+    pub fn excuse(&mut self) {
+        self.idle -= std::mem::take(&mut self.lately_idle);
+    }
+
+    pub fn is_over(&self, output: u64) -> bool {
+        self.exceeded(output).is_some()
+    }
+
+    /// Kills what is still running.
+    pub fn finish(mut self, output: u64) -> io::Result<Outcome> {
+        let wall = self.started.elapsed();
+        let stopped_for = self.exceeded(output);
+        let exit = self.process.finish()?;
+        self.usage.include(exit.cpu, exit.memory, wall);
+        let exceeded = stopped_for.or_else(|| self.usage.exceeded(&self.limits));
+        Ok(Outcome {
+            ending: exceeded.map_or(exit.ending, Ending::Exceeded),
+            usage: self.usage,
+        })
+    }
+
+    fn exceeded(&self, output: u64) -> Option<Limit> {
+        let allowed = self.limits.time.saturating_add(GRACE);
+        // The last resort, for a process that always looks busy and never uses its CPU time.
+        let overdue = self.usage.wall > allowed.saturating_mul(30);
+        (self.usage.exceeded(&self.limits))
+            .or((output > self.limits.output).then_some(Limit::Output))
+            .or((self.usage.cpu + self.idle > allowed || overdue).then_some(Limit::WallTime))
+    }
+}
+
+impl Usage {
+    fn include(&mut self, cpu: Duration, memory: u64, wall: Duration) {
+        *self = Self {
+            cpu: self.cpu.max(cpu),
+            memory: self.memory.max(memory),
+            wall,
+        };
+    }
+
+    fn exceeded(&self, limits: &Limits) -> Option<Limit> {
+        ((self.memory > limits.memory).then_some(Limit::Memory))
+            .or((self.cpu > limits.time).then_some(Limit::CpuTime))
+    }
+}

@@ -1,0 +1,13 @@
+//! The crate through its public API, on real processes.
+
+mod cases;
+mod compare;
+mod compile;
+#[cfg(unix)]
+mod helpers;
+#[cfg(unix)]
+mod limits;
+#[cfg(unix)]
+mod stress;
+#[cfg(unix)]
+mod support;

@@ -1,0 +1,83 @@
+use std::sync::Mutex;
+
+use solder_judge::*;
+
+use crate::support::*;
+
+/// A number below 20 times the size.
+const NUMBER: &str = "echo $(($1 * 7919 % ($2 * 20)))";
+
+fn stress(
+    generator: &str,
+    solver: &str,
+    reference: Option<&str>,
+    jobs: usize,
+) -> (Result<Option<Finding>, Error>, Vec<Sample>) {
+    let passed = Mutex::new(Vec::new());
+    let stress = Stress {
+        warden: &warden(),
+        rules: &rules(),
+        generator: sh(generator),
+        solver: sh(solver),
+        reference: reference.map(sh),
+        seed: 1,
+        sizes: 1..=100,
+        cases: 30,
+        duration: None,
+        jobs,
+    };
+    let result = stress.run(|progress| {
+        if let Progress::Passed(sample) = progress {
+            passed.lock().unwrap().push(sample);
+        }
+    });
+    (result, passed.into_inner().unwrap())
+}
+
+#[test]
+fn sizes_grow_from_the_smallest_to_the_largest() {
+    let (result, passed) = stress(NUMBER, "cat", Some("cat"), 1);
+    assert!(result.unwrap().is_none());
+    assert_eq!(
+        (passed.len(), passed[0].size, passed[29].size),
+        (30, 1, 100)
+    );
+    assert!(passed.is_sorted_by_key(|sample| sample.size));
+}
+
+#[test]
+fn a_failure_shrinks_to_the_same_input_on_any_number_of_cores() {
+    let wrong_at_7_and_from_100 = "read n; [ $n = 7 -o $n -ge 100 ] && echo 0 || echo $n";
+    for jobs in [1, 3] {
+        let (result, _) = stress(NUMBER, wrong_at_7_and_from_100, Some("cat"), jobs);
+        let finding = result.unwrap().unwrap();
+        assert_eq!(
+            (&*finding.input, finding.expected.as_deref()),
+            (&b"7\n"[..], Some(&b"7\n"[..]))
+        );
+        assert_eq!(finding.report.verdict, Verdict::WrongAnswer);
+    }
+}
+
+#[test]
+fn a_crash_needs_no_reference() {
+    let finding = stress("echo 1", "exit 1", None, 2).0.unwrap().unwrap();
+    assert_eq!(
+        (finding.report.verdict, finding.expected),
+        (Verdict::RuntimeError, None)
+    );
+}
+
+#[test]
+fn a_generator_or_a_reference_that_crashes_is_blamed() {
+    assert_eq!(
+        blamed(stress("exit 1", "cat", Some("cat"), 2).0).role,
+        Role::Generator
+    );
+    let failure = blamed(stress("echo $1", "cat", Some("read n; echo $n; [ $n != 5 ]"), 2).0);
+    assert_eq!(
+        (failure.role, failure.sample.unwrap().seed),
+        (Role::Reference, 5)
+    );
+    assert_eq!(failure.input.unwrap().text, "5\n");
+}
