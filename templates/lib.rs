@@ -1,1 +1,34 @@
-//! The files that solder starts problems and workspaces from.
+//! The files that `solder init` starts a workspace from.
+//!
+//! The manifests have other names here, because cargo leaves a folder with a `Cargo.toml` out of
+//! a package.
+
+/// Each file's path in a new workspace, and its text.
+pub const FILES: &[(&str, &str)] = &[
+    (".gitignore", include_str!("workspace/gitignore")),
+    ("Cargo.toml", include_str!("workspace/root.toml")),
+    ("crates/kit/Cargo.toml", include_str!("workspace/kit.toml")),
+    ("justfile", include_str!("workspace/justfile.in")),
+    (
+        "problems/Cargo.toml",
+        include_str!("workspace/problems.toml"),
+    ),
+    ("problems/lib.rs", "//! A module for each problem.\n"),
+    ("solder.just", include_str!("solder.just")),
+    ("templates/main.rs", include_str!("main.rs")),
+    (
+        "templates/solvers/cases.rs",
+        include_str!("solvers/cases.rs"),
+    ),
+    (
+        "templates/solvers/interactive.rs",
+        include_str!("solvers/interactive.rs"),
+    ),
+    (
+        "templates/solvers/plain.rs",
+        include_str!("solvers/plain.rs"),
+    ),
+];
+
+/// The text of `solder.toml`.
+pub const SETTINGS: &str = include_str!("workspace/settings.toml");

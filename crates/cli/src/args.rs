@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{completions, judges};
+use crate::commands::{bundle, completions, init, judges, listen, new, park, snapshot};
 
 /// Turns a Rust solver and its libraries into the one file that an online judge takes
 #[derive(Parser)]
@@ -22,6 +22,17 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    Bundle(bundle::Args),
+    New(new::Args),
+    Listen(listen::Args),
+    Init(init::Args),
+    /// Take an abandoned problem out of the build, keeping its files
+    #[command(after_help = "Example:\n  solder park 1697")]
+    Park(park::Args),
+    /// Bring a parked problem back
+    #[command(after_help = "Example:\n  solder unpark 1697")]
+    Unpark(park::Args),
+    Snapshot(snapshot::Args),
     /// List the problems and their solvers
     #[command(after_help = "Example:\n  solder list")]
     List,

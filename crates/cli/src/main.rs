@@ -1,15 +1,20 @@
 //! The `solder` command: arguments, the problem store, judge profiles and all printing.
 
+mod address;
 mod args;
 mod cache;
+mod clipboard;
 mod commands;
 mod contest;
+mod files;
 mod limits;
 mod modules;
 mod problem;
 mod profile;
 mod report;
 mod settings;
+mod size;
+mod start;
 mod target;
 mod text;
 mod toml_file;
@@ -49,6 +54,13 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
+        Command::Bundle(args) => commands::bundle::run(&args),
+        Command::New(args) => commands::new::run(&args),
+        Command::Listen(args) => commands::listen::run(&args),
+        Command::Init(args) => commands::init::run(&args),
+        Command::Park(args) => commands::park::park(&args),
+        Command::Unpark(args) => commands::park::unpark(&args),
+        Command::Snapshot(args) => commands::snapshot::run(&args),
         Command::List => commands::list::run(),
         Command::Judges(args) => commands::judges::run(&args),
         Command::Completions(args) => commands::completions::run(&args),

@@ -1,25 +1,117 @@
 //! `problems/lib.rs`, which says what is in the build.
 
+use std::ops::Range;
+use std::path::PathBuf;
+
 use anyhow::Result;
 
-use crate::text;
 use crate::workspace::Workspace;
+use crate::{address, files, report, text};
 
-/// What stands in the list in place of a parked problem's module.
+/// Starts each line of a parked problem's entry.
 const PARKED: &str = "// parked: ";
 
 pub struct ModuleList {
+    path: PathBuf,
     text: String,
 }
 
 impl ModuleList {
     pub fn read(workspace: &Workspace) -> Result<Self> {
-        let text = text::read(&workspace.problems_dir().join("lib.rs"))?;
-        Ok(Self { text })
+        let path = workspace.problems_dir().join("lib.rs");
+        let text = text::read(&path)?;
+        Ok(Self { path, text })
     }
 
     pub fn is_parked(&self, id: &str) -> bool {
-        let marker = format!("{PARKED}{id}");
-        self.text.contains(&marker) && self.text.lines().any(|line| line.trim() == marker)
+        self.line_of(&format!("{PARKED}{}", path_attribute(id)))
+            .is_some()
     }
+
+    /// Whether the list has the problem in any form, parked or not.
+    pub fn mentions(&self, id: &str) -> bool {
+        self.text.contains(&format!("\"{id}/mod.rs\""))
+    }
+
+    pub fn add(self, id: &str) -> Result<()> {
+        let newline = if self.text.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        let module = format!("pub mod {};", self.free_module_name(id));
+        // The blank line keeps rustfmt from sorting the entries.
+        let lines = [self.text.trim_end(), "", &path_attribute(id), &module, ""];
+        files::replace(&self.path, lines.join(newline).trim_start())
+    }
+
+    /// Comments the entry out, which also hides the problem from rustfmt.
+    pub fn park(self, id: &str) -> Result<()> {
+        self.edit_entry(&path_attribute(id), |line| format!("{PARKED}{line}"))
+    }
+
+    pub fn unpark(self, id: &str) -> Result<()> {
+        let first_line = format!("{PARKED}{}", path_attribute(id));
+        self.edit_entry(&first_line, |line| line.replacen(PARKED, "", 1))
+    }
+
+    fn edit_entry(mut self, first_line: &str, edit: impl Fn(&str) -> String) -> Result<()> {
+        let Some(entry) = self.entry(first_line) else {
+            return Err(report::failure(
+                format!(
+                    "{} has no line `{first_line}` above a `mod`",
+                    report::shown(&self.path)
+                ),
+                "edit that file by hand: a problem is in the build while its `mod` line is",
+            ));
+        };
+        let edited: String = self.text[entry.clone()]
+            .split_inclusive('\n')
+            .map(edit)
+            .collect();
+        self.text.replace_range(entry, &edited);
+        files::replace(&self.path, &self.text)
+    }
+
+    /// The lines from the first attribute of an entry to its `mod`.
+    fn entry(&self, path_line: &str) -> Option<Range<usize>> {
+        let at = self.line_of(path_line)?;
+        let code = |line: &str| line.trim().trim_start_matches(PARKED).to_owned();
+        // Left behind, an attribute or a doc comment would land on the next problem.
+        let belongs = |line: &&str| {
+            ["#[", "///"]
+                .iter()
+                .any(|start| code(line).starts_with(start))
+                && !line.contains(';')
+        };
+        let above = self.text[..at]
+            .split_inclusive('\n')
+            .rev()
+            .take_while(belongs);
+        let start = at - above.map(str::len).sum::<usize>();
+        Some(start..at + self.text[at..].find(';')? + 1)
+    }
+
+    /// Where the line that starts with these words starts.
+    fn line_of(&self, words: &str) -> Option<usize> {
+        // `contains` is vectorised, and most often the answer is no.
+        self.text.contains(words).then_some(())?;
+        self.text.match_indices(words).find_map(|(at, _)| {
+            let start = self.text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+            self.text[start..at].trim().is_empty().then_some(start)
+        })
+    }
+
+    /// Ids such as `a-b` and `a_b` have the same plain name, and `ub` would make a keyword.
+    fn free_module_name(&self, id: &str) -> String {
+        let plain = format!("p{}", address::slug(id).unwrap_or_default());
+        let words = self.text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let taken: Vec<&str> = words.chain(["pub", "priv"]).collect();
+        let free = text::numbered(&plain).find(|name| !taken.contains(&name.as_str()));
+        free.expect("the numbers outlast the names")
+    }
+}
+
+fn path_attribute(id: &str) -> String {
+    format!("#[path = \"{id}/mod.rs\"]")
 }

@@ -68,6 +68,11 @@ fn alternatives(names: &[&str]) -> String {
     }
 }
 
+/// `name`, `name_2`, `name_3` and so on.
+pub fn numbered(name: &str) -> impl Iterator<Item = String> {
+    std::iter::once(name.to_owned()).chain((2..).map(move |number| format!("{name}_{number}")))
+}
+
 /// A count with a comma between thousands.
 pub fn grouped(count: usize) -> String {
     indicatif::HumanCount(count as u64).to_string()

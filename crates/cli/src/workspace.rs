@@ -165,6 +165,16 @@ impl Workspace {
     pub fn state_dir(&self) -> PathBuf {
         self.root.join(".solder")
     }
+
+    /// Waits until no other solder is changing the problems, and keeps it so while the file is open.
+    pub fn lock(&self) -> Result<fs_err::File> {
+        let dir = self.state_dir();
+        fs_err::create_dir_all(&dir)?;
+        let lock = fs_err::File::create(dir.join("lock"))?;
+        lock.file().lock().context("cannot lock the workspace")?;
+        fs_err::write(dir.join(".gitignore"), "*\n")?;
+        Ok(lock)
+    }
 }
 
 pub fn current_dir() -> Result<PathBuf> {

@@ -30,3 +30,8 @@ pub use input::room_for;
 pub use input::{Input, Readable};
 pub use macros::DEBUG;
 pub use output::{Fixed, Output, Writable};
+
+/// This crate's own files, which `solder init` copies without this item.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static SOURCE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

@@ -1,8 +1,14 @@
-//! A module for each command that compiles nothing.
+//! A module for each command but those of the harness.
 
+pub mod bundle;
 pub mod completions;
+pub mod init;
 pub mod judges;
 pub mod list;
+pub mod listen;
+pub mod new;
+pub mod park;
+pub mod snapshot;
 
 use std::io::{self, Write};
 

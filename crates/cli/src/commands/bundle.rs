@@ -1,0 +1,152 @@
+//! `solder bundle`.
+
+use std::path::{Path, PathBuf};
+
+use annotate_snippets::Level;
+use anyhow::Result;
+use solder_bundle::{Bundle, Layout, Pruning, Step};
+
+use crate::address::Address;
+use crate::clipboard::{self, Route};
+use crate::profile::Profiles;
+use crate::target::{Target, TargetArgs};
+use crate::{Outcome, cache, files, report, size, text};
+
+/// Print the one file to submit
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  solder bundle 1697 > submit.rs
+  solder bundle a --copy
+  solder bundle src/main.rs --judge codeforces -o submit.rs")]
+pub struct Args {
+    #[command(flatten)]
+    target: TargetArgs,
+    /// Write the bundle to this file instead of printing it
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Put the bundle on the clipboard instead of printing it, and show where to submit it
+    #[arg(long)]
+    copy: bool,
+    /// Drop comments and every blank that the tokens allow
+    #[arg(long)]
+    minify: bool,
+    /// Keep library code that the solver does not use
+    #[arg(long)]
+    no_prune: bool,
+    /// Print the chain of uses that keeps an item, such as `Dsu::merge`, instead of the bundle
+    #[arg(long, value_name = "ITEM", conflicts_with_all = ["output", "copy", "no_prune"])]
+    why: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let target = args.target.resolve()?;
+    let mut request = target.request()?;
+    request.why.clone_from(&args.why);
+    if args.minify {
+        request.layout = Layout::Minified;
+    }
+    if args.no_prune {
+        request.pruning = Pruning::Whole;
+    }
+    let bundle = solder_bundle::bundle(&request)?;
+    for warning in &bundle.warnings {
+        report::diagnostic(Level::WARNING, warning);
+    }
+    if let Some(item) = &args.why {
+        super::print(explain(item, &bundle.why))?;
+        return Ok(Outcome::Success);
+    }
+    if let Some(profile) = &target.profile {
+        size::check(&bundle, &request, profile)?;
+    }
+
+    // The file comes last, so that any failure leaves it as it was.
+    if let Some(path) = &args.output {
+        check_not_a_source(path, &bundle, &target)?;
+    }
+    if args.copy {
+        copy(&bundle, &target)?;
+        warn_of_failed_test(args, &bundle, &target)?;
+    }
+    match &args.output {
+        Some(path) => files::replace(path, &bundle.source)?,
+        None if args.copy => {}
+        None => super::print(&bundle.source)?,
+    }
+    Ok(Outcome::Success)
+}
+
+fn explain(item: &str, chains: &[Vec<Step>]) -> String {
+    if chains.is_empty() {
+        return text::safe_line(item)
+            + " is not in the bundle: nothing that the solver reaches uses it\n";
+    }
+    let row = |(depth, step): (usize, &Step)| {
+        let link = if depth == 0 { "" } else { "  uses " };
+        let place = format!("{}:{}", report::shown(&step.place.path), step.place.line);
+        [format!("{link}{}", step.item), place]
+    };
+    let table =
+        |chain: &Vec<Step>| text::table(&chain.iter().enumerate().map(row).collect::<Vec<_>>());
+    chains.iter().map(table).collect::<Vec<_>>().join("\n")
+}
+
+fn check_not_a_source(output: &Path, bundle: &Bundle, target: &Target) -> Result<()> {
+    let Ok(file) = dunce::canonicalize(output) else {
+        return Ok(());
+    };
+    let mut sources = bundle.inputs.iter().chain([&target.file]);
+    if sources.any(|source| dunce::canonicalize(source).is_ok_and(|source| source == file)) {
+        return Err(report::failure(
+            format!(
+                "{} is one of the bundle's own sources",
+                report::shown(output)
+            ),
+            "write to another file, such as submit.rs",
+        ));
+    }
+    Ok(())
+}
+
+fn copy(bundle: &Bundle, target: &Target) -> Result<()> {
+    let route = match clipboard::copy(&bundle.source)? {
+        Route::System => "",
+        Route::Terminal => " through the terminal (OSC 52)",
+    };
+    let judge = target.profile.as_ref().map(|profile| &profile.name);
+    let for_judge = judge.map(|name| format!(" for {name}")).unwrap_or_default();
+    let (name, bytes) = (target.name(), text::grouped(bundle.source.len()));
+    let edition = bundle.edition;
+    report::status(
+        "Copied",
+        format!("{name}{for_judge}{route}: {bytes} bytes, Rust {edition}"),
+    );
+
+    let url = target
+        .problem
+        .as_ref()
+        .and_then(|problem| problem.settings.url.as_ref());
+    let address =
+        url.and_then(|url| Address::parse(url, &Profiles::load(target.workspace.as_ref())));
+    let on_this_judge = address.filter(|address| judge.is_none_or(|name| *name == address.judge));
+    if let Some(page) = on_this_judge.and_then(|address| address.submit) {
+        report::status("Submit", format!("at {page}"));
+    }
+    Ok(())
+}
+
+fn warn_of_failed_test(args: &Args, bundle: &Bundle, target: &Target) -> Result<()> {
+    // `test` judges the plain form, whichever form is copied.
+    let failed = if args.minify || args.no_prune {
+        cache::last_test_failed(&solder_bundle::bundle(&target.request()?)?.source)?
+    } else {
+        cache::last_test_failed(&bundle.source)?
+    };
+    if failed {
+        report::warning(
+            "this very bundle failed its samples when it was last tested",
+            "`solder test` shows how",
+        );
+    }
+    Ok(())
+}

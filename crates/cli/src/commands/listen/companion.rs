@@ -1,0 +1,146 @@
+//! What Competitive Companion sends.
+
+use std::str::FromStr;
+
+use http::StatusCode;
+use serde::Deserialize;
+
+use super::server::Refusal;
+use crate::address::{self, Address};
+use crate::contest::Seat;
+use crate::profile::Profiles;
+use crate::report;
+use crate::start::{Sample, Statement};
+
+const MAX_SAMPLES: usize = 1000;
+const MAX_NAME_BYTES: usize = 2048;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    name: String,
+    url: String,
+    tests: Vec<Sample>,
+    /// Milliseconds.
+    time_limit: Option<f64>,
+    /// Megabytes.
+    memory_limit: Option<f64>,
+    interactive: Option<bool>,
+    test_type: Option<String>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    batch: Option<Batch>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    tag = "type",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
+enum Stream {
+    Stdin,
+    Stdout,
+    File { file_name: String },
+    Regex { pattern: String },
+}
+
+/// The problems that one press of the button sends.
+#[derive(Deserialize)]
+struct Batch {
+    id: String,
+    size: usize,
+}
+
+impl Task {
+    pub fn parse(body: &[u8]) -> Result<Self, Refusal> {
+        let task: Self = serde_json::from_slice(body).map_err(|error| {
+            // The error's own text may quote the whole body.
+            let kind = if error.is_data() {
+                "a problem from Competitive Companion"
+            } else {
+                "JSON"
+            };
+            let place = format!("line {}, column {}", error.line(), error.column());
+            Refusal::new(
+                StatusCode::BAD_REQUEST,
+                format!("its body is not {kind} ({place})"),
+            )
+        })?;
+        if task.tests.len() > MAX_SAMPLES || task.name.len().max(task.url.len()) > MAX_NAME_BYTES {
+            let reason = format!(
+                "it has over {MAX_SAMPLES} samples, or a title or address of over {MAX_NAME_BYTES} bytes"
+            );
+            return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, reason));
+        }
+        for stream in [&task.input, &task.output].into_iter().flatten() {
+            if let Stream::File { file_name: file } | Stream::Regex { pattern: file } = stream {
+                let reason = format!(
+                    "{:?} uses the named file {file:.80}, and solder judges only standard input and output",
+                    task.name
+                );
+                return Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, reason));
+            }
+        }
+        Ok(task)
+    }
+
+    pub fn suited_template(&self) -> Option<&'static str> {
+        if self.interactive == Some(true) {
+            Some("interactive")
+        } else {
+            (self.test_type.as_deref() == Some("multiNumber")).then_some("cases")
+        }
+    }
+
+    /// The id that the problem would like, and all else about it.
+    pub fn into_statement(self, profiles: &Profiles) -> (String, Statement) {
+        let address = Address::parse(&self.url, profiles);
+        let id = address.as_ref().map(|address| address.id.clone());
+        // A lone letter is left to the latest contest.
+        let id = id.or_else(|| address::slug(&self.name).filter(|slug| slug.len() > 2));
+        let id =
+            id.or_else(|| address::slug(self.url.split_once("://")?.1.trim_start_matches("www.")));
+
+        let batch = self.batch.filter(|batch| batch.size > 1);
+        let of_batch = batch.map(|batch| Seat {
+            contest: batch.id,
+            letter: None,
+        });
+        let mut seat = address.as_ref().and_then(Seat::at).or(of_batch);
+        if let Some(seat) = &mut seat {
+            // A task that two contests share has the other one's letter in its address.
+            seat.letter = letter_in(&self.name).or(seat.letter.take());
+        }
+        let filled = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let statement = Statement {
+            title: filled(&self.name),
+            url: filled(&self.url),
+            judge: address.map(|address| address.judge),
+            time_limit: limit(self.time_limit, "ms"),
+            memory_limit: limit(self.memory_limit, "MB"),
+            interactive: self.interactive == Some(true),
+            samples: self.tests,
+            seat,
+        };
+        (id.unwrap_or_else(|| "problem".into()), statement)
+    }
+}
+
+fn limit<T: FromStr<Err = String>>(number: Option<f64>, unit: &str) -> Option<T> {
+    let limit = format!("{}{unit}", number?).parse();
+    limit
+        .map_err(|fault| report::warning(fault, "set the limit in problem.toml"))
+        .ok()
+}
+
+/// The letter of a title such as `A. Way`, `F2. Sums` or `Ex - Trees`.
+fn letter_in(title: &str) -> Option<String> {
+    let (letter, rest) = title.split_at(title.find(|c: char| !c.is_ascii_alphanumeric())?);
+    let is_letter = matches!(
+        letter.as_bytes(),
+        [b'A'..=b'Z'] | [b'A'..=b'Z', b'0'..=b'9'] | b"Ex"
+    );
+    (is_letter && (rest.starts_with(". ") || rest.starts_with(" - ")))
+        .then(|| letter.to_lowercase())
+}

@@ -1,0 +1,79 @@
+//! `solder listen`.
+
+mod companion;
+mod server;
+
+use std::path::Path;
+
+use anyhow::Result;
+use http::StatusCode;
+
+use self::companion::Task;
+use self::server::{Refusal, Server};
+use crate::modules::ModuleList;
+use crate::profile::Profiles;
+use crate::start::{self, Slot, Store};
+use crate::workspace::Workspace;
+use crate::{Outcome, report};
+
+/// Start the problems that the Competitive Companion browser extension sends
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  solder listen --template cases")]
+pub struct Args {
+    /// The port on localhost; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 10045)]
+    port: u16,
+    /// The file of templates/solvers to start from [default: the one that suits each problem]
+    #[arg(long, value_name = "NAME")]
+    template: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let workspace = Workspace::current()?;
+    start::template(&workspace, args.template.as_deref())?;
+    let server = Server::bind(args.port)?;
+    let port = server.port();
+    report::status(
+        "Listening",
+        format!("on port {port}; press the extension's button on a problem or a contest"),
+    );
+    server.serve(|body| {
+        let task = Task::parse(body)?;
+        receive(task, &workspace, args.template.as_deref())
+            .map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}")))
+    });
+    Ok(Outcome::Success)
+}
+
+fn receive(task: Task, workspace: &Workspace, template: Option<&str>) -> Result<()> {
+    let suited = || start::template(workspace, Some(task.suited_template()?)).ok();
+    let template = match template.is_none().then(suited).flatten() {
+        Some(suited) => suited,
+        None => start::template(workspace, template)?,
+    };
+    let (id, statement) = task.into_statement(&Profiles::load(Some(workspace)));
+    let store = Store::open(workspace)?;
+    let (verb, id) = match store.find_slot(&id, &statement)? {
+        Slot::Free(id) => (
+            "Started",
+            store.create(&id, &statement, &template).map(|()| id)?,
+        ),
+        Slot::Held(id) => ("Kept", store.complete(&id, &statement).map(|()| id)?),
+    };
+    let samples = match statement.samples.len() {
+        1 => "1 sample".into(),
+        count => format!("{count} samples"),
+    };
+    let title = crate::text::safe_line(statement.title.as_deref().unwrap_or_default());
+    report::status(verb, format!("{id}: {title} ({samples})"));
+    if ModuleList::read(workspace)?.is_parked(&id) {
+        report::note(format!("it is parked; `solder unpark {id}` brings it back"));
+    }
+    announce(&workspace.problem(&id)?.solver_file(None)?);
+    Ok(())
+}
+
+/// A reader of the paths may go away in mid-contest, and the problems are wanted all the same.
+fn announce(solver: &Path) {
+    let _ = super::print(report::shown(solver) + "\n");
+}

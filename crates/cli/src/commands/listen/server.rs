@@ -1,0 +1,232 @@
+//! Just enough HTTP to take a POST from a browser extension on this machine.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use http::StatusCode;
+
+use crate::report;
+
+/// Chrome adds every cookie of localhost.
+const MAX_HEAD_BYTES: usize = 64 << 10;
+const MAX_BODY_BYTES: usize = 16 << 20;
+const MAX_TIME: Duration = Duration::from_secs(5);
+const MAX_CONNECTIONS: usize = 64;
+const EXTENSION_SCHEMES: [&str; 3] = [
+    "chrome-extension://",
+    "moz-extension://",
+    "safari-web-extension://",
+];
+
+pub struct Server {
+    listeners: Vec<TcpListener>,
+    port: u16,
+}
+
+/// Why a request was not taken.
+pub struct Refusal {
+    status: StatusCode,
+    reason: String,
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self { status, reason }
+    }
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::TimedOut | ErrorKind::WouldBlock => Self::new(
+                StatusCode::REQUEST_TIMEOUT,
+                format!("it took over {MAX_TIME:?}"),
+            ),
+            _ => Self::new(StatusCode::BAD_REQUEST, "it broke off"),
+        }
+    }
+}
+
+impl Server {
+    /// A browser's `localhost` may be either loopback address, so both are taken.
+    pub fn bind(port: u16) -> Result<Self> {
+        let v4 =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|e| unavailable(port, &e))?;
+        let port = v4.local_addr()?.port();
+        let mut listeners = vec![v4];
+        match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+            Ok(v6) => listeners.push(v6),
+            Err(error) if error.kind() == ErrorKind::AddrInUse => {
+                return Err(unavailable(port, &error));
+            }
+            Err(_) => report::note("this machine has no ::1, so only 127.0.0.1 is served"),
+        }
+        Ok(Self { listeners, port })
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// Hands over the body of each good request, until the process is stopped.
+    pub fn serve(&self, take: impl Fn(&[u8]) -> Result<(), Refusal> + Sync) {
+        let (take, open) = (&take, &AtomicUsize::new(0));
+        thread::scope(|scope| {
+            for listener in &self.listeners {
+                scope.spawn(move || {
+                    for stream in listener.incoming().flatten() {
+                        while open.load(Ordering::Relaxed) >= MAX_CONNECTIONS {
+                            thread::sleep(Duration::from_millis(10));
+                        }
+                        open.fetch_add(1, Ordering::Relaxed);
+                        scope.spawn(move || {
+                            answer(stream, take);
+                            open.fetch_sub(1, Ordering::Relaxed);
+                        });
+                    }
+                });
+            }
+        });
+    }
+}
+
+fn unavailable(port: u16, error: &io::Error) -> anyhow::Error {
+    report::failure(
+        match error.kind() {
+            ErrorKind::AddrInUse => format!("port {port} is in use"),
+            _ => format!("cannot listen on port {port}: {error}"),
+        },
+        "stop the program that holds it, or choose another with --port; \
+         the extension sends to 1327, 4244, 6174, 10042, 10043, 10045 and 27121",
+    )
+}
+
+fn answer(stream: TcpStream, take: impl Fn(&[u8]) -> Result<(), Refusal>) {
+    let deadline = Instant::now() + MAX_TIME;
+    let mut connection = Connection { stream, deadline };
+    // Browsers open connections ahead of need, and close them unused.
+    if !connection
+        .stream
+        .set_read_timeout(Some(MAX_TIME))
+        .and_then(|()| connection.stream.peek(&mut [0]))
+        .is_ok_and(|count| count > 0)
+    {
+        return;
+    }
+    let (status, text) = match connection.read_request().and_then(|body| take(&body)) {
+        Ok(()) => (StatusCode::OK, String::new()),
+        Err(Refusal { status, reason }) => {
+            report::warning(format!("refused a request: {reason}"), "");
+            (status, reason + "\n")
+        }
+    };
+    // The sender may be gone: the extension waits only half a second.
+    let _ = connection.reply(status, &text);
+}
+
+/// A stream whose reads share one deadline, so that a trickle cannot hold it open.
+struct Connection {
+    stream: TcpStream,
+    deadline: Instant,
+}
+
+impl Read for Connection {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        if left.is_zero() {
+            return Err(ErrorKind::TimedOut.into());
+        }
+        self.stream.set_read_timeout(Some(left))?;
+        self.stream.read(buffer)
+    }
+}
+
+impl Connection {
+    fn read_request(&mut self) -> Result<Vec<u8>, Refusal> {
+        let mut bytes = Vec::new();
+        loop {
+            let mut chunk = [0; 8192];
+            match self.read(&mut chunk)? {
+                0 => return Err(io::Error::from(ErrorKind::UnexpectedEof).into()),
+                count => bytes.extend(&chunk[..count]),
+            }
+            let mut headers = [httparse::EMPTY_HEADER; 100];
+            let mut request = httparse::Request::new(&mut headers);
+            match request.parse(&bytes) {
+                Ok(httparse::Status::Complete(head)) => {
+                    return self.read_body(&request, &bytes[head..]);
+                }
+                Ok(httparse::Status::Partial) if bytes.len() < MAX_HEAD_BYTES => {}
+                Ok(httparse::Status::Partial) => {
+                    let status = StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE;
+                    return Err(Refusal::new(
+                        status,
+                        format!("its headers are over {MAX_HEAD_BYTES} bytes"),
+                    ));
+                }
+                Err(_) => return Err(Refusal::new(StatusCode::BAD_REQUEST, "it is not HTTP")),
+            }
+        }
+    }
+
+    /// No reason quotes a header, since headers hold cookies.
+    fn read_body(&mut self, request: &httparse::Request, start: &[u8]) -> Result<Vec<u8>, Refusal> {
+        let header = |name: &'static str| {
+            let named = request
+                .headers
+                .iter()
+                .filter(move |header| header.name.eq_ignore_ascii_case(name));
+            named.map(|header| String::from_utf8_lossy(header.value))
+        };
+        if !header("origin").all(|origin| {
+            EXTENSION_SCHEMES
+                .iter()
+                .any(|scheme| origin.starts_with(scheme))
+        }) {
+            return Err(Refusal::new(
+                StatusCode::FORBIDDEN,
+                "it comes from a web page, not from an extension",
+            ));
+        }
+        if request.method != Some("POST") {
+            return Err(Refusal::new(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "it is not a POST",
+            ));
+        }
+        let Some(length) = header("content-length").find_map(|length| length.parse::<usize>().ok())
+        else {
+            return Err(Refusal::new(
+                StatusCode::LENGTH_REQUIRED,
+                "it has no Content-Length",
+            ));
+        };
+        if length > MAX_BODY_BYTES {
+            let reason = format!("its body is over {} MiB", MAX_BODY_BYTES >> 20);
+            return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, reason));
+        }
+        if header("expect").next().is_some() {
+            self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
+        }
+        let mut body = vec![0; length];
+        start.chain(self).read_exact(&mut body)?;
+        Ok(body)
+    }
+
+    fn reply(&mut self, status: StatusCode, text: &str) -> io::Result<()> {
+        let length = text.len();
+        let reply = format!(
+            "HTTP/1.1 {status}\r\nContent-Type: text/plain; charset=utf-8\r\n\
+             Content-Length: {length}\r\nConnection: close\r\n\r\n{text}"
+        );
+        self.stream.write_all(reply.as_bytes())?;
+        self.stream.shutdown(Shutdown::Write)?;
+        // Closing with bytes unread would reset the connection, and the reply with it.
+        io::copy(self, &mut io::sink()).map(drop)
+    }
+}

@@ -1,0 +1,100 @@
+//! `solder new`.
+
+use anyhow::Result;
+
+use crate::address::{self, Address};
+use crate::contest::Seat;
+use crate::problem::{self, MAX_ID_LENGTH};
+use crate::profile::Profiles;
+use crate::start::{self, Slot, Statement, Store};
+use crate::workspace::Workspace;
+use crate::{Outcome, report};
+
+/// Start a problem, and print the path of its solver
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  solder new https://atcoder.jp/contests/abc300/tasks/abc300_a
+  solder new warmup --judge codeforces --template cases")]
+pub struct Args {
+    /// An id of your choice, or the problem's address, which gives the id and the judge
+    #[arg(value_name = "ID|URL")]
+    problem: String,
+    /// The problem's judge
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
+    /// The file of templates/solvers to start from [default: plain]
+    #[arg(long, value_name = "NAME")]
+    template: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let workspace = Workspace::current()?;
+    let profiles = Profiles::load(Some(&workspace));
+    let template = start::template(&workspace, args.template.as_deref())?;
+    let mut statement = Statement::default();
+    if let Some(name) = &args.judge {
+        statement.judge = Some(profiles.get(name, report::failure)?.name.clone());
+    }
+    let store = Store::open(&workspace)?;
+    let typed = args.problem.trim();
+    let slot = if let Some(address) = Address::parse(typed, &profiles) {
+        statement.url = Some(address::with_scheme(typed));
+        statement.judge.get_or_insert_with(|| address.judge.clone());
+        statement.seat = Seat::at(&address);
+        store.find_slot(&address.id, &statement)?
+    } else if workspace.has(typed) {
+        Slot::Held(typed.to_owned())
+    } else {
+        check_id(typed, &store)?;
+        Slot::Free(typed.to_owned())
+    };
+
+    let id = match slot {
+        Slot::Free(id) => {
+            store.create(&id, &statement, &template)?;
+            id
+        }
+        // An interrupted `new` left the folder out of the build.
+        Slot::Held(id) if store.enrol(&id, &statement)? => id,
+        Slot::Held(id) => {
+            let solver = report::shown(&workspace.problem(&id)?.solver_file(None)?);
+            return Err(report::failure(
+                format!("problem {id} already exists"),
+                format!("carry on in {solver}, or choose another id"),
+            ));
+        }
+    };
+    let problem = workspace.problem(&id)?;
+    let sample = report::shown(&problem.dir.join("samples").join("1.in"));
+    report::status(
+        "Started",
+        format!("{id}; put a sample in {sample} and 1.out"),
+    );
+    super::print(report::shown(&problem.solver_file(None)?) + "\n")?;
+    Ok(Outcome::Success)
+}
+
+fn check_id(typed: &str, store: &Store) -> Result<()> {
+    let first_segment = typed.split_once('/').map(|(first, _)| first);
+    if first_segment.is_some_and(|first| first.trim_matches('.').contains(['.', ':'])) {
+        return Err(report::failure(
+            format!("`{typed}` is not the address of a problem on a judge that solder knows"),
+            "give the problem's own page, or an id of your choice; `solder listen` takes problems from any site",
+        ));
+    }
+    if !problem::is_id(typed) {
+        return Err(report::failure(
+            format!("`{typed}` cannot be a problem's id"),
+            format!(
+                "use up to {MAX_ID_LENGTH} ASCII letters, digits, `_` and `-`, starting with a letter or a digit"
+            ),
+        ));
+    }
+    match store.obstacle(typed)? {
+        Some(reason) => Err(report::failure(
+            format!("`{typed}` cannot be the id: {reason}"),
+            "choose another id",
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,39 @@
+//! Writing files so that nothing is lost.
+
+use std::io::Write;
+use std::path::{self, Path};
+
+use anyhow::{Context, Result};
+
+use crate::report;
+
+/// Writes a file that must not exist yet, and the folders that lead to it.
+pub fn create(path: &Path, contents: &str) -> Result<()> {
+    if let Some(dir) = path.parent() {
+        fs_err::create_dir_all(dir)?;
+    }
+    Ok(fs_err::File::create_new(path)?.write_all(contents.as_bytes())?)
+}
+
+/// Writes a file whole or not at all. It keeps its permissions, and a link stays a link.
+pub fn replace(path: &Path, contents: &str) -> Result<()> {
+    let old = fs_err::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe, such as /dev/null, must not be renamed over.
+        return Ok(fs_err::write(path, contents)?);
+    }
+    let write = || -> std::io::Result<()> {
+        let path = dunce::canonicalize(path).or_else(|_| path::absolute(path))?;
+        let dir = path.parent().unwrap_or(&path);
+        // Unlike tempfile's own, this file has the permissions that the user's umask gives.
+        let mut new =
+            tempfile::Builder::new().make_in(dir, |path| std::fs::File::create_new(path))?;
+        new.write_all(contents.as_bytes())?;
+        if let Some(old) = old {
+            new.as_file().set_permissions(old.permissions())?;
+        }
+        new.persist(&path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", report::shown(path)))
+}
