@@ -1,9 +1,10 @@
 //! Throwaway folders to run `solder` in.
 
-use std::fmt;
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fmt};
 
 use tempfile::TempDir;
 
@@ -14,6 +15,27 @@ pub fn repository() -> &'static Path {
         .ancestors()
         .nth(2)
         .unwrap()
+}
+
+/// Every file under a folder, by its path from there.
+pub fn files_in(dir: &Path) -> BTreeMap<String, String> {
+    let entries = walkdir::WalkDir::new(dir).into_iter().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    let name = |path: &Path| {
+        path.strip_prefix(dir)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/")
+    };
+    files
+        .map(|file| {
+            (
+                name(file.path()),
+                fs_err::read_to_string(file.path()).unwrap(),
+            )
+        })
+        .collect()
 }
 
 /// A folder with a cache of its own. Both are deleted on drop.
@@ -34,17 +56,7 @@ impl Sandbox {
     /// A workspace with no problems.
     pub fn workspace() -> Self {
         let sandbox = Self::empty();
-        let kit = repository().join("crates/kit");
-        let manifest = fs_err::read_to_string(repository().join("problems/Cargo.toml")).unwrap();
-        let entry = fs_err::read_to_string(repository().join("templates/main.rs"));
-        sandbox
-            .write("solder.toml", "")
-            .write("templates/main.rs", entry.unwrap_or_default())
-            .write("problems/lib.rs", "")
-            .write(
-                "problems/Cargo.toml",
-                manifest.replace("../crates/kit", kit.to_str().unwrap()),
-            );
+        sandbox.solder("init .").exits(0);
         sandbox
     }
 
@@ -85,12 +97,35 @@ impl Sandbox {
         fs_err::read_to_string(self.path(path)).unwrap()
     }
 
-    /// Any program, set to run in the sandbox with no colours.
+    /// Puts a shell script on the PATH of the sandbox's commands.
+    #[cfg(unix)]
+    pub fn tool(&self, name: &str, script: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
+        let path = format!("../bin/{name}");
+        self.write(&path, format!("#!/bin/sh\n{script}\n"));
+        fs_err::set_permissions(self.path(&path), PermissionsExt::from_mode(0o755)).unwrap();
+        self
+    }
+
+    /// Any program, set to run in the sandbox with no colours and with `solder` on its PATH.
     pub fn program(&self, program: &str) -> Command {
+        let ours = [self.path("../bin"), Path::new(SOLDER).with_file_name("")];
+        let path = env::var_os("PATH").unwrap();
+        let path = env::join_paths(ours.into_iter().chain(env::split_paths(&path))).unwrap();
         let mut command = Command::new(program);
+        for desktop in [
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "WSL_DISTRO_NAME",
+            "SSH_CONNECTION",
+            "SSH_TTY",
+        ] {
+            command.env_remove(desktop);
+        }
         command
             .current_dir(&self.root)
             .env("SOLDER_CACHE_DIR", self.scratch.path().join("cache"))
+            .env("PATH", path)
             .env("NO_COLOR", "1")
             .env_remove("CARGO_TARGET_DIR");
         command
