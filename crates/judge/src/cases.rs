@@ -1,6 +1,6 @@
-//! Finds test cases in the layouts of oj, Library Checker and Kattis.
+//! Finds and saves test cases in the layouts of oj, Library Checker and Kattis.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -14,30 +14,83 @@ pub struct Case {
     pub expected: Option<PathBuf>,
 }
 
-/// Every `NAME.in` below `dir`, in natural order.
-pub fn find_cases(dir: &Path) -> io::Result<Vec<Case>> {
-    fs_err::read_dir(dir)?;
-    let data = dir.join("data");
-    let mut cases = Vec::new();
-    if is_kattis_data(&data) {
-        // Its other folders hold inputs that are invalid on purpose.
-        for group in ["sample", "secret"].map(|group| data.join(group)) {
-            if group.is_dir() {
-                collect(&group, &data, &mut cases)?;
-            }
+/// How a folder of tests is arranged.
+#[derive(Clone, Copy)]
+enum Layout {
+    /// `NAME.in` beside `NAME.out` or `NAME.ans`, at any depth.
+    Plain,
+    /// `in/` and `out/`. Such a problem has more `.in` files under `gen/`, which are not cases.
+    LibraryChecker,
+    /// `data/sample/` and `data/secret/`. Its other folders hold inputs that are invalid on purpose.
+    Kattis,
+}
+
+const KATTIS_GROUPS: [&str; 2] = ["data/sample", "data/secret"];
+
+impl Layout {
+    fn of(dir: &Path) -> Self {
+        if KATTIS_GROUPS.iter().any(|group| dir.join(group).is_dir()) {
+            Self::Kattis
+        } else if dir.join("in").is_dir() {
+            Self::LibraryChecker
+        } else {
+            Self::Plain
         }
-    } else if dir.join("in").is_dir() {
-        // A Library Checker problem has more `.in` files under `gen`, which are not cases.
-        collect(&dir.join("in"), &dir.join("in"), &mut cases)?;
-    } else {
-        collect(dir, dir, &mut cases)?;
+    }
+}
+
+/// Every `NAME.in` below `dir`, in natural order. There are none if `dir` does not exist.
+pub fn find_cases(dir: &Path) -> io::Result<Vec<Case>> {
+    let (folders, names_from) = match Layout::of(dir) {
+        Layout::Plain => (vec![dir.to_owned()], dir.to_owned()),
+        Layout::LibraryChecker => (vec![dir.join("in")], dir.join("in")),
+        Layout::Kattis => (KATTIS_GROUPS.map(|group| dir.join(group)).into(), dir.join("data")),
+    };
+    let mut cases = Vec::new();
+    for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        collect(folder, &names_from, &mut cases)?;
     }
     cases.sort_by(|a, b| natord::compare(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
     Ok(cases)
 }
 
-fn is_kattis_data(dir: &Path) -> bool {
-    dir.join("sample").is_dir() || dir.join("secret").is_dir()
+/// Adds a case under the first free number, in the layout that `dir` has, unless the very same one
+/// is there already. Returns the input's path.
+pub fn save_case(dir: &Path, input: &[u8], expected: Option<&[u8]>) -> io::Result<PathBuf> {
+    let holds = |path: &Path, bytes: &[u8]| {
+        path.metadata().is_ok_and(|file| file.len() == bytes.len() as u64)
+            && std::fs::read(path).is_ok_and(|held| held == bytes)
+    };
+    let is_same = |case: &Case| {
+        holds(&case.input, input)
+            && expected.is_none_or(|bytes| case.expected.as_ref().is_some_and(|path| holds(path, bytes)))
+    };
+    if let Some(case) = find_cases(dir)?.into_iter().find(is_same) {
+        return Ok(case.input);
+    }
+    let (inputs, outputs, extension) = match Layout::of(dir) {
+        Layout::Plain => (dir.to_owned(), dir.to_owned(), "out"),
+        Layout::LibraryChecker => (dir.join("in"), dir.join("out"), "out"),
+        Layout::Kattis => (dir.join("data/secret"), dir.join("data/secret"), "ans"),
+    };
+    fs_err::create_dir_all(&inputs)?;
+    fs_err::create_dir_all(&outputs)?;
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path = inputs.join(format!("{number}.in"));
+        if expected_for(&path).is_some() {
+            continue;
+        }
+        match fs_err::File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
+            file => file?.write_all(input)?,
+        }
+        if let Some(expected) = expected {
+            fs_err::write(outputs.join(format!("{number}.{extension}")), expected)?;
+        }
+        return Ok(path);
+    }
 }
 
 fn collect(dir: &Path, names_from: &Path, cases: &mut Vec<Case>) -> io::Result<()> {

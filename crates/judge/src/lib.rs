@@ -23,7 +23,7 @@ mod warden;
 
 pub use attached::run_attached;
 pub use cache::Cache;
-pub use cases::{Case, find_cases};
+pub use cases::{Case, find_cases, save_case};
 pub use compare::{BadTolerance, Comparison, LetterCase, Mismatch, Side, Tolerance};
 pub use compile::{Build, Built, Compiled, Compiler, SOURCE_NAME};
 pub use error::Error;

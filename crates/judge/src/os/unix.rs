@@ -144,9 +144,7 @@ fn set_limit(resource: u8, value: u64) {
     // SAFETY: both calls get a pointer to a live `rlimit`.
     unsafe {
         if libc::getrlimit(resource.into(), &mut limit) == 0 {
-            limit.rlim_cur = limit
-                .rlim_max
-                .min(value.try_into().unwrap_or(libc::RLIM_INFINITY));
+            limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
             libc::setrlimit(resource.into(), &limit);
         }
     }

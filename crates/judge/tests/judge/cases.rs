@@ -1,4 +1,4 @@
-use solder_judge::find_cases;
+use solder_judge::{find_cases, save_case};
 
 /// Each case found among `files`, as `NAME EXPECTED-FILE`.
 fn found(files: &str) -> Vec<String> {
@@ -51,4 +51,19 @@ fn kattis() {
         found(&files.replace("data/", "")),
         ["sample/1 sample/1.ans", "secret/g/1 secret/g/1.ans"]
     );
+}
+
+#[test]
+fn a_saved_case_is_found_in_every_layout_and_never_overwrites() {
+    for folder in ["", "in", "data/sample"] {
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(dir.path().join(folder)).unwrap();
+        for input in ["a", "b", "a"] {
+            save_case(dir.path(), input.as_bytes(), Some(b"answer")).unwrap();
+        }
+        let read = |path| std::fs::read_to_string(path).unwrap();
+        let cases = find_cases(dir.path()).unwrap().into_iter();
+        let saved: Vec<_> = cases.map(|case| read(case.input) + &read(case.expected.unwrap())).collect();
+        assert_eq!(saved, ["aanswer", "banswer"]);
+    }
 }
