@@ -9,3 +9,7 @@ test:
 # Run the named benchmarks, or all of them
 bench *names:
     cargo run --release -p solder-bench -- {{ names }}
+
+# Install the last commit from a git URL and from its packages, and try both
+installs:
+    .ci/installs

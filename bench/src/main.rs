@@ -2,6 +2,7 @@
 
 mod io;
 mod measure;
+mod scale;
 mod tools;
 
 use anyhow::{Context, Result};
@@ -11,6 +12,7 @@ type Benchmark = (&'static str, fn() -> Result<()>);
 const BENCHMARKS: &[Benchmark] = &[
     // Each prints its own tables, and fails only if it cannot measure or an answer is wrong.
     ("io", io::run),
+    ("scale", scale::run),
 ];
 
 fn main() -> Result<()> {
