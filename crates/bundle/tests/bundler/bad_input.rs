@@ -1,0 +1,274 @@
+//! What cannot be bundled gets a message with the cause, the place and a way out.
+
+use solder_bundle::{Cause, Error, bundle};
+
+use crate::project::Project;
+use crate::run::Mode;
+
+/// `place` is the end of a path and a line, and the message must hold each of `words`.
+#[track_caller]
+pub fn assert_names(error: &Error, place: &str, words: &[&str]) {
+    let said = error.to_string();
+    assert!(
+        said.contains(&format!("{place}:")),
+        "not at {place}: {said}"
+    );
+    let (message, remedy) = (&error.diagnostic.message, &error.diagnostic.remedy);
+    for word in words {
+        assert!(message.contains(word), "no `{word}`: {said}");
+    }
+    assert!(!remedy.is_empty(), "no remedy: {said}");
+}
+
+#[track_caller]
+fn refusal(fixture: &str, place: &str, words: &[&str]) -> Cause {
+    let project = Project::new(fixture);
+    let Err(error) = project.bundle(Mode::Pruned) else {
+        panic!("it was bundled");
+    };
+    assert_names(&error, place, words);
+    error.cause
+}
+
+/// A solver that calls `algo::answer`, and the start of the file that should define it.
+fn with_library(rest: &str) -> String {
+    let solver = "fn main() { println!(\"{}\", algo::answer()); }";
+    format!("//- src/main.rs\n{solver}\n//- algo/src/lib.rs\n{rest}")
+}
+
+const ANSWER: &str = "pub fn answer() -> u32 { 42 }";
+
+#[test]
+fn a_syntax_error_in_the_solver() {
+    let fixture = "//- src/main.rs\nfn main() {\n    let = 3;\n}";
+    assert_eq!(refusal(fixture, "src/main.rs:2", &[]), Cause::Source);
+}
+
+#[test]
+fn a_syntax_error_in_a_library() {
+    let fixture = with_library("\npub fn answer() -> u32 { 4 + }");
+    assert_eq!(refusal(&fixture, "algo/src/lib.rs:2", &[]), Cause::Source);
+}
+
+#[test]
+fn text_that_does_not_lex() {
+    for broken in ["\"open", "/* open", "(]", "'ab'", "\\"] {
+        let fixture = format!("//- src/main.rs\nfn main() {{}}\nconst X: u8 = {broken};");
+        assert_eq!(refusal(&fixture, "src/main.rs:2", &[]), Cause::Source);
+    }
+}
+
+#[test]
+fn an_error_after_a_bom_a_shebang_and_crlf_has_its_true_place() {
+    let project = Project::new(
+        "//- src/main.rs crlf exact\n\\xef\\xbb\\xbf#!/bin/run\nfn main() {\n/* é */ let = 3;\n}",
+    );
+    let error = project.bundle(Mode::Pruned).unwrap_err();
+    let place = error.diagnostic.place.unwrap();
+    assert_eq!((place.line, place.column), (3, 13));
+    assert_eq!(place.text, "/* é */ let = 3;");
+    assert_eq!(&place.text[place.highlight], "=");
+}
+
+#[test]
+fn a_missing_module_file() {
+    let fixture = "//- src/main.rs\nfn main() { gone::run() }\nmod gone;";
+    assert_eq!(refusal(fixture, "src/main.rs:2", &["gone"]), Cause::Source);
+}
+
+#[test]
+fn a_module_with_two_files() {
+    let fixture = with_library(&format!(
+        "mod a;\npub use a::*;\n//- algo/src/a.rs\n{ANSWER}\n//- algo/src/a/mod.rs\n{ANSWER}"
+    ));
+    refusal(&fixture, "algo/src/lib.rs:1", &["`a`"]);
+}
+
+#[test]
+fn a_missing_included_file() {
+    for include in ["include", "include_str", "include_bytes"] {
+        let fixture = format!("//- src/main.rs\nfn main() {{\n    {include}!(\"gone.txt\");\n}}");
+        refusal(&fixture, "src/main.rs:2", &["gone.txt"]);
+    }
+}
+
+#[test]
+fn a_missing_main() {
+    for text in ["", "fn solve() {}"] {
+        let project = Project::new(&format!("//- src/main.rs\n{text}"));
+        let error = project.bundle(Mode::Pruned).unwrap_err();
+        assert!(error.diagnostic.message.contains("main"), "{error}");
+    }
+}
+
+#[test]
+fn a_missing_target() {
+    let project = Project::new("//- src/main.rs\nfn main() {}");
+    let error = bundle(&project.request_for("src/gone.rs")).unwrap_err();
+    assert_eq!(error.cause, Cause::Environment);
+    assert!(error.to_string().contains("gone.rs"), "{error}");
+}
+
+#[test]
+fn a_broken_manifest() {
+    let project = Project::new(&with_library(ANSWER));
+    project.edit("algo/Cargo.toml", "[package]", "[package");
+    let error = project.bundle(Mode::Pruned).unwrap_err();
+    assert!(error.to_string().contains("algo/Cargo.toml"), "{error}");
+}
+
+#[test]
+fn a_module_cycle() {
+    let fixture = with_library(
+        "mod a;\npub use a::*;
+//- algo/src/a.rs
+#[path = \"../src/a.rs\"] mod again;
+pub use again::*;",
+    );
+    refusal(&fixture, "a.rs:1", &["a.rs"]);
+}
+
+#[test]
+fn an_include_cycle() {
+    let fixture = with_library("include!(\"a.rs\");\n//- algo/src/a.rs\n\ninclude!(\"./a.rs\");");
+    refusal(&fixture, "a.rs:2", &["a.rs"]);
+}
+
+#[test]
+fn a_file_that_is_not_utf8() {
+    let latin1 = "//- src/main.rs exact\nfn main() {}\n// caf\\xe9";
+    refusal(latin1, "src/main.rs:2", &["UTF-8"]);
+    let utf16 = "//- src/main.rs exact\n\\xff\\xfef\\x00n\\x00";
+    refusal(utf16, "src/main.rs:1", &["UTF-8"]);
+}
+
+#[test]
+fn a_macro_that_expands_without_end() {
+    for body in [
+        "again!($($t)*);",
+        "again!($($t)* $($t)*);",
+        "again!(); again!();",
+    ] {
+        let definition = format!("macro_rules! again {{ ($($t:tt)*) => {{ {body} }} }}");
+        let fixture = with_library(&format!("{ANSWER}\n{definition} again!(x);"));
+        refusal(&fixture, "algo/src/lib.rs:2", &["again"]);
+    }
+}
+
+#[test]
+fn a_nightly_feature() {
+    let fixture = with_library(&format!("\n#![feature(never_type)]\n{ANSWER}"));
+    let cause = refusal(&fixture, "algo/src/lib.rs:2", &["algo", "nightly"]);
+    assert_eq!(cause, Cause::Refused);
+}
+
+#[test]
+fn a_native_library() {
+    let fixture = with_library(
+        "pub fn answer() -> u32 { unsafe { native() } }
+#[link(name = \"gmp\")] extern \"C\" { fn native() -> u32; }",
+    );
+    let cause = refusal(&fixture, "algo/src/lib.rs:2", &["algo", "native"]);
+    assert_eq!(cause, Cause::Refused);
+}
+
+#[test]
+fn a_native_library_that_a_build_script_links() {
+    let fixture = with_library(
+        "extern \"C\" { fn native() -> u32; } pub fn answer() -> u32 { unsafe { native() } }
+//- algo/build.rs
+fn main() { println!(\"cargo::rustc-link-lib=gmp\"); }",
+    );
+    let cause = refusal(&fixture, "algo/src/lib.rs:1", &["algo", "native"]);
+    assert_eq!(cause, Cause::Refused);
+}
+
+#[test]
+fn a_build_script_that_fails() {
+    let script = "//- algo/build.rs\nfn main() { panic!(\"no tables\") }";
+    let project = Project::new(&with_library(&format!("{ANSWER}\n{script}")));
+    let error = project.bundle(Mode::Pruned).unwrap_err();
+    assert!(error.to_string().contains("no tables"), "{error}");
+}
+
+const PROCEDURAL_MACROS: &str = r#"
+//- magic/Cargo.toml
+[lib]
+proc-macro = true
+//- magic/src/lib.rs
+use proc_macro::TokenStream;
+#[proc_macro] pub fn number(_: TokenStream) -> TokenStream { "42".parse().unwrap() }
+#[proc_macro_attribute] pub fn same(_: TokenStream, item: TokenStream) -> TokenStream { item }
+#[proc_macro_derive(Nothing)] pub fn nothing(_: TokenStream) -> TokenStream { TokenStream::new() }
+//- algo/Cargo.toml
+[dependencies]
+magic = { path = "../magic" }
+"#;
+
+#[test]
+fn a_procedural_macro() {
+    let uses = [
+        "\npub fn answer() -> u32 { magic::number!() }",
+        "use magic::*;\npub fn answer() -> u32 { number!() }",
+        "use magic::same;\n#[same] pub fn answer() -> u32 { 42 }",
+        "pub fn answer() -> u32 { Unit(42).0 }\n#[derive(magic::Nothing)] struct Unit(u32);",
+        "#[macro_use] extern crate magic; pub fn answer() -> u32 { Unit(42).0 }
+         #[derive(Clone, Nothing)] struct Unit(u32);",
+    ];
+    for text in uses {
+        let fixture = with_library(&format!("{text}{PROCEDURAL_MACROS}"));
+        let cause = refusal(&fixture, "algo/src/lib.rs:2", &["magic", "procedural"]);
+        assert_eq!(cause, Cause::Refused);
+    }
+}
+
+#[test]
+fn what_only_pruned_code_needs_is_no_obstacle() {
+    let unused = "use magic::{number, Nothing};
+        pub fn unused() -> u32 { number!() + unsafe { native() } }
+        #[derive(Nothing)] pub struct Unused;
+        #[link(name = \"gmp\")] extern \"C\" { fn native() -> u32; }";
+    let fixture = with_library(&format!("{ANSWER}\n{unused}{PROCEDURAL_MACROS}"));
+    assert_eq!(Project::new(&fixture).output(), "42\n");
+}
+
+#[test]
+fn nesting_past_the_limit() {
+    let nests = [
+        ("(", "1", ")"),
+        ("{", "1", "}"),
+        ("m![", "1", "]"),
+        ("- ", "1", ""),
+        ("|| ", "1", ""),
+        ("", "1", " + 1"),
+        ("", "1", ".abs()"),
+        ("if true { 1 } else ", "{ 1 }", ""),
+        ("None::<Vec<", "u8", ">>"),
+    ];
+    for (open, middle, close) in nests {
+        let deep = open.repeat(200_000) + middle + &close.repeat(200_000);
+        let project = Project::new(&format!("//- src/main.rs\nfn main() {{\n{deep};\n}}"));
+        // A long chain need not be refused, so long as it leaves the stack whole.
+        match project.bundle(Mode::Minified) {
+            Ok(bundle) => assert!(bundle.source.len() > 200_000),
+            Err(error) => assert_eq!(error.diagnostic.place.unwrap().line, 2, "{open}"),
+        }
+    }
+}
+
+#[test]
+fn deep_but_real_nesting() {
+    let deep = format!("{}42{}", "(".repeat(100), ")".repeat(100));
+    let fixture = with_library(&format!("pub fn answer() -> u32 {{ {deep} }}"));
+    assert_eq!(Project::new(&fixture).output(), "42\n");
+}
+
+#[test]
+fn a_file_past_the_size_limit() {
+    let project = Project::new("//- src/main.rs\nfn main() { include_bytes!(\"huge.bin\"); }");
+    let huge = fs_err::File::create(project.path("src/huge.bin")).unwrap();
+    huge.set_len(1 << 30).unwrap();
+    let error = project.bundle(Mode::Pruned).unwrap_err();
+    assert_eq!(error.cause, Cause::Refused);
+    assert_names(&error, "src/main.rs:1", &["huge.bin"]);
+}

@@ -1,0 +1,12 @@
+//! The bundler's tests, all through its public API. They are one binary, which links once.
+
+mod bad_input;
+mod cache;
+mod dependencies;
+mod generated;
+mod language;
+mod project;
+mod reports;
+mod run;
+mod targets;
+mod trials;

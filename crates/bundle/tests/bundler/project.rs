@@ -1,0 +1,202 @@
+//! A throwaway cargo project, written as one string.
+//!
+//! A line `//- PATH` starts each file, and may go on with these flags:
+//!
+//! | Flag | Meaning |
+//! |---|---|
+//! | `edition:2018` | The edition of the package whose `src` holds the file; 2021 by default |
+//! | `crlf` | Lines end in CRLF |
+//! | `exact` | `\xNN` stands for a byte, and no final line break is added |
+//!
+//! Manifests are filled in. A `Cargo.toml` with no `[package]` gets one, a `src/lib.rs` with no
+//! manifest is a package named after its folder, and a root with no manifest is the package `app`,
+//! which depends on every library one folder down.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::thread;
+
+use fs_err as fs;
+use solder_bundle::{Bundle, Error, Request, bundle};
+use tempfile::TempDir;
+
+use crate::run::{Mode, cargo, output_of, stdout_of};
+
+/// One `//-` section.
+pub struct File<'a> {
+    pub path: &'a str,
+    flags: Vec<&'a str>,
+    text: &'a str,
+}
+
+impl<'a> File<'a> {
+    /// The files of `fixture`. Whatever comes before the first is skipped.
+    pub fn all(fixture: &'a str) -> impl Iterator<Item = Self> {
+        fixture.split("//- ").skip(1).map(|section| {
+            let (heading, text) = section.split_once('\n').unwrap_or((section, ""));
+            let mut words = heading.split_whitespace();
+            Self {
+                path: words.next().expect("a path after `//-`"),
+                flags: words.collect(),
+                text: text.trim_end(),
+            }
+        })
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        let bytes = if self.flags.contains(&"exact") {
+            unescape(self.text)
+        } else {
+            format!("{}\n", self.text).into_bytes()
+        };
+        if !self.flags.contains(&"crlf") {
+            return bytes;
+        }
+        let lines: Vec<_> = bytes.split(|&byte| byte == b'\n').collect();
+        lines.join(&b"\r\n"[..])
+    }
+
+    /// The folder of the package whose library or binary this file is the root of.
+    fn package(&self) -> Option<&'a str> {
+        let roots = ["src/lib.rs", "src/main.rs"];
+        roots.iter().find_map(|root| self.path.strip_suffix(root))
+    }
+
+    fn edition(&self) -> Option<&'a str> {
+        self.flags.iter().find_map(|f| f.strip_prefix("edition:"))
+    }
+}
+
+fn unescape(text: &str) -> Vec<u8> {
+    let mut pieces = text.split("\\x");
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let (digits, rest) = piece.split_at(2);
+        bytes.push(u8::from_str_radix(digits, 16).expect("two hex digits after `\\x`"));
+        bytes.extend(rest.bytes());
+    }
+    bytes
+}
+
+/// Its folder is kept, and named, if the test fails.
+pub struct Project {
+    scratch: TempDir,
+    root: PathBuf,
+}
+
+impl Project {
+    pub fn new(fixture: &str) -> Self {
+        Self::in_folder("app", fixture)
+    }
+
+    pub fn in_folder(folder: &str, fixture: &str) -> Self {
+        let project = Self::without_manifests(folder, fixture);
+        for (path, manifest) in manifests(fixture) {
+            project.write(&path, manifest);
+        }
+        project
+    }
+
+    pub fn without_manifests(folder: &str, fixture: &str) -> Self {
+        let scratch = TempDir::with_prefix("solder-case-").unwrap();
+        let root = fs::canonicalize(scratch.path()).unwrap().join(folder);
+        let project = Self { scratch, root };
+        File::all(fixture).for_each(|file| project.write(file.path, file.bytes()));
+        project
+    }
+
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.root.join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    /// Replaces `old`, which the file must hold.
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        let text = fs::read_to_string(self.path(path)).unwrap();
+        assert!(text.contains(old), "{path} does not hold {old}");
+        self.write(path, text.replace(old, new));
+    }
+
+    /// A request for `src/main.rs`, with a cache of the project's own.
+    pub fn request(&self) -> Request {
+        self.request_for("src/main.rs")
+    }
+
+    pub fn request_for(&self, path: &str) -> Request {
+        Request::new(self.path(path), self.scratch.path().join("cache"))
+    }
+
+    pub fn bundle(&self, mode: Mode) -> Result<Bundle, Error> {
+        bundle(&mode.apply(self.request()))
+    }
+
+    /// What the pruned bundle prints.
+    #[track_caller]
+    pub fn output(&self) -> String {
+        match self.bundle(Mode::Pruned) {
+            Ok(bundle) => output_of(&bundle, ""),
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// What cargo's build prints, with assertions off as on a judge.
+    pub fn cargo_output(&self) -> String {
+        let mut command = self.cargo(&["run", "--release"]);
+        stdout_of(command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"), "")
+    }
+
+    pub fn cargo(&self, arguments: &[&str]) -> Command {
+        cargo(&self.root, &self.scratch.path().join("target"), arguments)
+    }
+}
+
+impl Drop for Project {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.scratch.disable_cleanup(true);
+            eprintln!("the project is kept in {}", self.root.display());
+        }
+    }
+}
+
+/// The whole text of every manifest, by its path.
+fn manifests(fixture: &str) -> Vec<(String, String)> {
+    let mut given = BTreeMap::new();
+    let mut editions = BTreeMap::new();
+    let mut root_dependencies = String::from("[dependencies]\n");
+    for file in File::all(fixture) {
+        if let Some(folder) = file.path.strip_suffix("Cargo.toml") {
+            given.insert(folder, file.text);
+        } else if let Some(folder) = file.package() {
+            given.entry(folder).or_insert("");
+            editions.extend(file.edition().map(|edition| (folder, edition)));
+            if let Some((name, "")) = folder.split_once('/') {
+                root_dependencies += &format!("{name} = {{ path = \"{name}\" }}\n");
+            }
+        }
+    }
+    let root = given.entry("").or_insert("");
+    if root.is_empty() {
+        *root = &root_dependencies;
+    }
+    let complete = |(folder, text): (&str, &str)| {
+        let mut manifest = format!("{text}\n");
+        if !text.contains("[package]") {
+            let name = folder.rsplit('/').nth(1).unwrap_or("app");
+            let edition = editions.get(folder).unwrap_or(&"2021");
+            manifest += &format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\n");
+            manifest += &format!("edition = \"{edition}\"\n");
+        }
+        if folder.is_empty() && !text.contains("[workspace") {
+            manifest += "[workspace]\n";
+        }
+        (format!("{folder}Cargo.toml"), manifest)
+    };
+    given.into_iter().map(complete).collect()
+}

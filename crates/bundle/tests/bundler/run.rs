@@ -1,0 +1,150 @@
+//! Compiling and running what the bundler makes, as a judge would.
+
+use std::io::{Seek, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{LazyLock, Mutex};
+use std::{env, thread};
+
+use fs_err as fs;
+use solder_bundle::{Bundle, Layout, Pruning, Request};
+use tempfile::TempDir;
+
+/// The three forms of a bundle, which must all behave alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Whole,
+    Pruned,
+    Minified,
+}
+
+impl Mode {
+    pub const ALL: [Self; 3] = [Self::Whole, Self::Pruned, Self::Minified];
+
+    pub fn apply(self, request: Request) -> Request {
+        let (pruning, layout) = match self {
+            Self::Whole => (Pruning::Whole, Layout::Readable),
+            Self::Pruned => (Pruning::Pruned, Layout::Readable),
+            Self::Minified => (Pruning::Pruned, Layout::Minified),
+        };
+        Request {
+            pruning,
+            layout,
+            ..request
+        }
+    }
+}
+
+/// A bundle alone in an empty folder, where it can lean on no other file.
+pub struct Submission {
+    folder: TempDir,
+    edition: &'static str,
+}
+
+impl Submission {
+    pub fn new(bundle: &Bundle) -> Self {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("main.rs"), &bundle.source).unwrap();
+        let edition = bundle.edition.as_str();
+        Self { folder, edition }
+    }
+
+    /// Assertions are off, as under `-O`, which would only take longer.
+    pub fn rustc(&self) -> Command {
+        let mut rustc = rustc();
+        rustc.args(["main.rs", "--edition", self.edition]);
+        rustc.args(["-Cdebug-assertions=off", "--error-format=short"]);
+        rustc.current_dir(&self.folder);
+        // Cargo sets these for a test, and a judge has none of them.
+        let is_cargos = |name: &str| name.starts_with("CARGO_") && name != "CARGO_HOME";
+        for (name, _) in env::vars_os() {
+            if name.to_str().is_some_and(is_cargos) {
+                rustc.env_remove(name);
+            }
+        }
+        rustc
+    }
+
+    pub fn program(&self) -> Command {
+        Command::new(self.folder.path().join("main"))
+    }
+
+    pub fn output(&self, input: &str) -> Result<String, String> {
+        try_stdout_of(&mut self.rustc(), "")
+            .map_err(|said| format!("does not compile:\n{said}"))?;
+        try_stdout_of(&mut self.program(), input).map_err(|said| format!("crashes:\n{said}"))
+    }
+}
+
+#[track_caller]
+pub fn output_of(bundle: &Bundle, input: &str) -> String {
+    match Submission::new(bundle).output(input) {
+        Ok(output) => output,
+        Err(fault) => panic!("{}\nthe bundle {fault}", bundle.source),
+    }
+}
+
+/// The compiler itself: rustup's proxy would add to each of many hundred runs.
+pub fn rustc() -> Command {
+    static RUSTC: LazyLock<PathBuf> = LazyLock::new(|| {
+        let sysroot = stdout_of(Command::new("rustc").arg("--print=sysroot"), "");
+        Path::new(sysroot.trim_end()).join("bin/rustc")
+    });
+    Command::new(&*RUSTC)
+}
+
+pub fn cargo(project: &Path, target: &Path, arguments: &[&str]) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.arg("--quiet").args(arguments).current_dir(project);
+    cargo.env("CARGO_TARGET_DIR", target);
+    cargo
+}
+
+/// The command's stdout if it succeeds, and otherwise its stderr.
+pub fn try_stdout_of(command: &mut Command, input: &str) -> Result<String, String> {
+    let mut stdin = tempfile::tempfile().unwrap();
+    stdin.write_all(input.as_bytes()).unwrap();
+    stdin.rewind().unwrap();
+    let output = command.stdin(stdin).output().unwrap();
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    if output.status.success() {
+        Ok(text(&output.stdout))
+    } else {
+        Err(text(&output.stderr))
+    }
+}
+
+#[track_caller]
+pub fn stdout_of(command: &mut Command, input: &str) -> String {
+    match try_stdout_of(command, input) {
+        Ok(stdout) => stdout,
+        Err(stderr) => panic!("{command:?} failed:\n{stderr}"),
+    }
+}
+
+/// Runs `check` on every job, on all cores, and fails with all the faults at once.
+pub fn check_all<Job: Send>(
+    jobs: Vec<(String, Job)>,
+    check: impl Fn(Job) -> Result<(), String> + Sync,
+) {
+    let jobs = Mutex::new(jobs.into_iter());
+    let next = || jobs.lock().unwrap().next();
+    let faults = Mutex::new(Vec::new());
+    let work = || {
+        while let Some((name, job)) = next() {
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| check(job)));
+            if let Err(fault) = outcome.unwrap_or_else(|_| Err("panicked".into())) {
+                eprintln!("--- {name}: {fault}");
+                faults.lock().unwrap().push(name);
+            }
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(work);
+        }
+    });
+    let faults = faults.into_inner().unwrap();
+    assert!(faults.is_empty(), "failed: {}", faults.join(", "));
+}
