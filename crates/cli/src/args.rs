@@ -3,6 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::commands::{bundle, completions, init, judges, listen, new, park, snapshot};
+use crate::harness::{add_case, run, stress, test};
 
 /// Turns a Rust solver and its libraries into the one file that an online judge takes
 #[derive(Parser)]
@@ -23,6 +24,10 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     Bundle(bundle::Args),
+    Test(test::Args),
+    Run(run::Args),
+    Stress(stress::Args),
+    AddCase(add_case::Args),
     New(new::Args),
     Listen(listen::Args),
     Init(init::Args),

@@ -7,6 +7,7 @@ mod clipboard;
 mod commands;
 mod contest;
 mod files;
+mod harness;
 mod limits;
 mod modules;
 mod problem;
@@ -38,6 +39,9 @@ pub enum Outcome {
 }
 
 fn main() -> ExitCode {
+    if harness::is_warden() {
+        return ExitCode::from(u8::from(solder_judge::serve_as_warden().is_err()));
+    }
     match run(Cli::parse().command) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::SolverAtFault) => ExitCode::from(1),
@@ -55,6 +59,10 @@ fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Bundle(args) => commands::bundle::run(&args),
+        Command::Test(args) => harness::test::run(&args),
+        Command::Run(args) => harness::run::run(&args),
+        Command::Stress(args) => harness::stress::run(&args),
+        Command::AddCase(args) => harness::add_case::run(&args),
         Command::New(args) => commands::new::run(&args),
         Command::Listen(args) => commands::listen::run(&args),
         Command::Init(args) => commands::init::run(&args),

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use proc_macro2::{TokenStream, TokenTree};
 use serde::Deserialize;
+use solder_judge::Protocol;
 use toml::Spanned;
 
+use crate::harness::{Compare, ToleranceKey};
 use crate::limits::{MemoryLimit, TimeLimit};
 use crate::toml_file::TomlFile;
 use crate::{report, text};
@@ -25,6 +27,16 @@ pub struct ProblemSettings {
     pub judge: Option<Spanned<String>>,
     pub time_limit: Option<TimeLimit>,
     pub memory_limit: Option<MemoryLimit>,
+    pub output_limit: Option<MemoryLimit>,
+    /// The time limit of a checker, an interactor, a generator or a reference.
+    pub helper_time_limit: Option<TimeLimit>,
+    pub compare: Option<Compare>,
+    pub tolerance: Option<ToleranceKey>,
+    /// Each a .rs file or a command, in place of the module of that name.
+    pub checker: Option<Spanned<String>>,
+    pub interactor: Option<Spanned<String>>,
+    pub generator: Option<Spanned<String>>,
+    pub protocol: Option<Protocol>,
     /// The default solver.
     pub solver: Spanned<String>,
     /// The solver that `stress` trusts.

@@ -44,7 +44,10 @@ pub fn find_cases(dir: &Path) -> io::Result<Vec<Case>> {
     let (folders, names_from) = match Layout::of(dir) {
         Layout::Plain => (vec![dir.to_owned()], dir.to_owned()),
         Layout::LibraryChecker => (vec![dir.join("in")], dir.join("in")),
-        Layout::Kattis => (KATTIS_GROUPS.map(|group| dir.join(group)).into(), dir.join("data")),
+        Layout::Kattis => (
+            KATTIS_GROUPS.map(|group| dir.join(group)).into(),
+            dir.join("data"),
+        ),
     };
     let mut cases = Vec::new();
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
@@ -58,12 +61,17 @@ pub fn find_cases(dir: &Path) -> io::Result<Vec<Case>> {
 /// is there already. Returns the input's path.
 pub fn save_case(dir: &Path, input: &[u8], expected: Option<&[u8]>) -> io::Result<PathBuf> {
     let holds = |path: &Path, bytes: &[u8]| {
-        path.metadata().is_ok_and(|file| file.len() == bytes.len() as u64)
+        path.metadata()
+            .is_ok_and(|file| file.len() == bytes.len() as u64)
             && std::fs::read(path).is_ok_and(|held| held == bytes)
     };
     let is_same = |case: &Case| {
         holds(&case.input, input)
-            && expected.is_none_or(|bytes| case.expected.as_ref().is_some_and(|path| holds(path, bytes)))
+            && expected.is_none_or(|bytes| {
+                case.expected
+                    .as_ref()
+                    .is_some_and(|path| holds(path, bytes))
+            })
     };
     if let Some(case) = find_cases(dir)?.into_iter().find(is_same) {
         return Ok(case.input);

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,18 @@ pub enum Protocol {
     Testlib,
     /// Arguments: input, answer, a feedback folder; the output on stdin. 42 accepts, 43 rejects.
     Kattis,
+}
+
+impl FromStr for Protocol {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "testlib" => Ok(Self::Testlib),
+            "kattis" => Ok(Self::Kattis),
+            _ => Err("choose `testlib` or `kattis`"),
+        }
+    }
 }
 
 /// The job of a program that is not on trial.

@@ -10,7 +10,7 @@ use crate::address::Address;
 use crate::clipboard::{self, Route};
 use crate::profile::Profiles;
 use crate::target::{Target, TargetArgs};
-use crate::{Outcome, cache, files, report, size, text};
+use crate::{Outcome, cache, files, harness, report, size, text};
 
 /// Print the one file to submit
 #[derive(clap::Args)]
@@ -33,6 +33,9 @@ pub struct Args {
     /// Keep library code that the solver does not use
     #[arg(long)]
     no_prune: bool,
+    /// Compile the bundle as the judge would, and print it only if that works
+    #[arg(long)]
+    check: bool,
     /// Print the chain of uses that keeps an item, such as `Dsu::merge`, instead of the bundle
     #[arg(long, value_name = "ITEM", conflicts_with_all = ["output", "copy", "no_prune"])]
     why: Option<String>,
@@ -48,13 +51,19 @@ pub fn run(args: &Args) -> Result<Outcome> {
     if args.no_prune {
         request.pruning = Pruning::Whole;
     }
-    let bundle = solder_bundle::bundle(&request)?;
+    let mut bundle = solder_bundle::bundle(&request)?;
     for warning in &bundle.warnings {
         report::diagnostic(Level::WARNING, warning);
     }
     if let Some(item) = &args.why {
         super::print(explain(item, &bundle.why))?;
         return Ok(Outcome::Success);
+    }
+    if args.check {
+        match harness::check(bundle, &mut request, &target)? {
+            Some(checked) => bundle = checked,
+            None => return Ok(Outcome::SolverAtFault),
+        }
     }
     if let Some(profile) = &target.profile {
         size::check(&bundle, &request, profile)?;

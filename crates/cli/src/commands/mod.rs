@@ -13,7 +13,7 @@ pub mod snapshot;
 use std::io::{self, Write};
 
 /// Writes a command's result, byte for byte.
-fn print(result: impl AsRef<[u8]>) -> io::Result<()> {
+pub fn print(result: impl AsRef<[u8]>) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     stdout.write_all(result.as_ref())?;
     stdout.flush()

@@ -63,7 +63,9 @@ fn a_saved_case_is_found_in_every_layout_and_never_overwrites() {
         }
         let read = |path| std::fs::read_to_string(path).unwrap();
         let cases = find_cases(dir.path()).unwrap().into_iter();
-        let saved: Vec<_> = cases.map(|case| read(case.input) + &read(case.expected.unwrap())).collect();
+        let saved: Vec<_> = cases
+            .map(|case| read(case.input) + &read(case.expected.unwrap()))
+            .collect();
         assert_eq!(saved, ["aanswer", "banswer"]);
     }
 }
