@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 use solder_bundle::{Edition, Release};
@@ -55,12 +56,11 @@ pub struct Profiles(BTreeMap<String, Profile>);
 
 impl Profiles {
     pub fn load(workspace: Option<&Workspace>) -> Self {
-        let built_in = toml::from_str(include_str!("judges.toml"));
+        static BUILT_IN: LazyLock<BTreeMap<String, ProfileKeys>> = LazyLock::new(|| {
+            toml::from_str(include_str!("judges.toml")).expect("the built-in profiles are valid")
+        });
         let mut profiles = Self(BTreeMap::new());
-        profiles.apply(
-            built_in.expect("the built-in profiles are valid"),
-            Path::new(""),
-        );
+        profiles.apply(BUILT_IN.clone(), Path::new(""));
         if let Some(workspace) = workspace {
             profiles.apply(workspace.settings.judges.clone(), &workspace.root);
         }

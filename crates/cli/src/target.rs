@@ -140,7 +140,7 @@ impl Target {
 }
 
 /// The flag wins over the problem, and the problem over the workspace.
-fn choose_profile(
+pub fn choose_profile(
     flag: Option<&str>,
     problem: Option<&Problem>,
     workspace: Option<&Workspace>,

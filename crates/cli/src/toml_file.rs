@@ -74,6 +74,11 @@ fn explain(message: &str) -> (String, String) {
             format!("the key `{key}` is missing"),
             format!("add a line `{key} = \"...\"`"),
         ),
+        _ if message.starts_with("invalid type") => (
+            message.to_owned(),
+            "text goes in quotes and a list in brackets; numbers, `true` and `false` stand bare"
+                .into(),
+        ),
         _ => {
             let general =
                 "correct this line; a setting reads `key = \"text\"`, and each key appears once";

@@ -4,12 +4,14 @@ use anyhow::Result;
 
 use crate::modules::ModuleList;
 use crate::workspace::Workspace;
-use crate::{Outcome, report, text};
+use crate::{Outcome, report, target, text};
 
 pub fn run() -> Result<Outcome> {
     let workspace = Workspace::current()?;
     let modules = ModuleList::read(&workspace)?;
     let mut rows = vec![["ID", "STATE", "JUDGE", "SOLVERS", "TITLE"].map(String::from)];
+    // A fault in the workspace's own judge is said once, and not for each problem.
+    target::choose_profile(None, None, Some(&workspace))?;
     let mut broken = Vec::new();
     for id in workspace.ids()? {
         match row(&workspace, &modules, &id) {
@@ -38,11 +40,8 @@ fn row(workspace: &Workspace, modules: &ModuleList, id: &str) -> Result<[String;
         (false, true) => "draft",
         (false, false) => "done",
     };
-    let judge = settings
-        .judge
-        .as_ref()
-        .or(workspace.settings.judge.as_ref());
-    let judge = judge.map_or("-", |name| name.get_ref());
+    let profile = target::choose_profile(None, Some(&problem), Some(workspace))?;
+    let judge = profile.as_ref().map_or("-", |profile| &profile.name);
     let title = settings.title.as_deref().unwrap_or_default();
     Ok([id, state, judge, &problem.solvers()?.join(", "), title].map(String::from))
 }

@@ -41,12 +41,15 @@ pub fn unpark(args: &Args) -> Result<Outcome> {
 /// No file of the problem is read, since any of them may be what is broken.
 fn for_each(args: &Args, change: impl Fn(ModuleList, &str) -> Result<()>) -> Result<Outcome> {
     let workspace = Workspace::current()?;
+    let modules = ModuleList::read(&workspace)?;
+    let identify = |typed: &String| match modules.mentions(typed) {
+        // Even its folder may be gone.
+        true => Ok(typed.clone()),
+        false => workspace.identify(Some(typed)),
+    };
     let ids: Result<Vec<String>> = match args.ids.as_slice() {
         [] => workspace.identify(None).map(|id| vec![id]),
-        typed => typed
-            .iter()
-            .map(|id| workspace.identify(Some(id)))
-            .collect(),
+        typed => typed.iter().map(identify).collect(),
     };
     let _lock = workspace.lock()?;
     for id in ids? {

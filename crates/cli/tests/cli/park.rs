@@ -51,3 +51,19 @@ fn a_problem_with_broken_settings_can_be_parked() {
     sandbox.solder("park 1").exits(0);
     sandbox.solder("list").exits(0).prints("parked");
 }
+
+#[test]
+fn a_deleted_problem_can_be_parked_and_started_again() {
+    let sandbox = Sandbox::workspace();
+    sandbox.solder("new 1").exits(0);
+    let list = sandbox.read("problems/lib.rs");
+    fs_err::remove_dir_all(sandbox.path("problems/1")).unwrap();
+    sandbox.solder("park 1").exits(0);
+    assert!(
+        sandbox
+            .read("problems/lib.rs")
+            .contains("// parked: pub mod p1;")
+    );
+    sandbox.solder("new 1").exits(0);
+    assert_eq!(sandbox.read("problems/lib.rs"), list);
+}

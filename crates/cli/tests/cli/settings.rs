@@ -59,6 +59,9 @@ fn other_faults_name_the_file() {
     list_with("solver = 'a'\ndraft = 'yes'")
         .exits(2)
         .says("problem.toml:2:9");
+    list_with("solver = 'a'\njudge = 'boj.'")
+        .exits(2)
+        .says("did you mean `boj`");
     list_with(b"\xff\xfes\0")
         .exits(2)
         .says("problem.toml is not UTF-8");

@@ -55,17 +55,12 @@ struct Batch {
 impl Task {
     pub fn parse(body: &[u8]) -> Result<Self, Refusal> {
         let task: Self = serde_json::from_slice(body).map_err(|error| {
-            // The error's own text may quote the whole body.
-            let kind = if error.is_data() {
-                "a problem from Competitive Companion"
-            } else {
-                "JSON"
-            };
-            let place = format!("line {}, column {}", error.line(), error.column());
-            Refusal::new(
-                StatusCode::BAD_REQUEST,
-                format!("its body is not {kind} ({place})"),
-            )
+            // The error may quote the whole body.
+            let reason = format!(
+                "its body is not a problem in JSON: {:.200}",
+                error.to_string()
+            );
+            Refusal::new(StatusCode::BAD_REQUEST, reason)
         })?;
         if task.tests.len() > MAX_SAMPLES || task.name.len().max(task.url.len()) > MAX_NAME_BYTES {
             let reason = format!(
