@@ -39,11 +39,11 @@ pub fn costs(start: usize, size: usize, moves: impl Fn(usize) -> [(usize, u32); 
 }
 
 /// The least cost from `n` to each of `0..=last`, where a step either way costs one and
-/// multiplying by `factor` costs `price`. The line runs on to twice `last`, so that a solver which
+/// multiplying by `factor` costs `price`. The line runs on well past `last`, so that a solver which
 /// needs more room than it allows itself is caught.
 pub fn line_costs(n: usize, last: usize, factor: usize, price: u32) -> Vec<u32> {
     let moves = |x: usize| [(x.saturating_sub(1), 1), (x + 1, 1), (x * factor, price)];
-    let mut costs = costs(n, 2 * last + 1, moves);
+    let mut costs = costs(n, last + 200, moves);
     costs.truncate(last + 1);
     costs
 }

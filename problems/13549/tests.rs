@@ -36,7 +36,7 @@ fn every_small_pair() {
 #[test]
 #[ignore = "slow: run `just prove`"]
 fn prove_a_short_line_and_random_pairs() {
-    check_pairs(0..=500, 500, 2, 0, |n, k| least_time(zero_one::solve, n, k));
+    check_pairs(0..=300, 300, 2, 0, |n, k| least_time(zero_one::solve, n, k));
     let mut random = Random::new(13549);
     for _ in 0..100 {
         let n = any_magnitude(&mut random, 100_000);

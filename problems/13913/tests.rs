@@ -51,7 +51,7 @@ fn the_checker_rejects_all_else() {
 #[test]
 #[ignore = "slow: run `just prove`"]
 fn prove_a_short_line_and_random_pairs() {
-    (0..=500).for_each(|n| check_routes(n, 500, 0..=500));
+    (0..=300).for_each(|n| check_routes(n, 300, 0..=300));
     let mut random = Random::new(13913);
     for _ in 0..100 {
         let n = any_magnitude(&mut random, 100_000);

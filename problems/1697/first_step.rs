@@ -13,6 +13,6 @@ pub fn solve(input: &mut Input, out: &mut Output) {
         return out.line(0);
     }
     let moves = [n.checked_sub(1), Some(n + 1), Some(2 * n)];
-    let rest = moves.into_iter().flatten().map(|x| fewest_steps(x, k, 2));
+    let rest = moves.into_iter().flatten().map(|x| fewest_steps::<2>(x, k));
     out.line(1 + rest.min().expect("there is always a move"));
 }

@@ -9,5 +9,5 @@ use crate::backward::fewest_steps;
 
 pub fn solve(input: &mut Input, out: &mut Output) {
     let (n, k) = input.read();
-    out.line(fewest_steps(n, k, 2));
+    out.line(fewest_steps::<2>(n, k));
 }

@@ -34,7 +34,7 @@ fn prove_every_pair() {
     thread::scope(|scope| {
         for core in 0..cores {
             let starts = (core..=LAST).step_by(cores);
-            scope.spawn(|| check_pairs(starts, LAST, 2, 1, |n, k| fewest_steps(n, k, 2)));
+            scope.spawn(|| check_pairs(starts, LAST, 2, 1, fewest_steps::<2>));
         }
     });
 }

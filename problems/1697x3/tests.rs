@@ -23,7 +23,7 @@ fn every_small_pair() {
 #[test]
 #[ignore = "slow: run `just prove`"]
 fn prove_a_short_line_and_random_starts() {
-    let thirding = |n, k| fewest_steps(n, k, 3);
+    let thirding = fewest_steps::<3>;
     check_pairs(0..=3000, 3000, 3, 1, thirding);
     let mut random = Random::new(3);
     let starts = (0..200).map(|_| any_magnitude(&mut random, 100_000));

@@ -23,7 +23,7 @@ pub fn first_meeting(n: usize, k: usize, last: usize) -> Option<usize> {
 
 /// Whether a route of exactly `seconds` moves leads from `n` to `goal`.
 fn can_arrive(n: usize, goal: usize, seconds: usize, last: usize) -> bool {
-    if fewest_steps(n, goal, 2) > seconds {
+    if fewest_steps::<2>(n, goal) > seconds {
         return false;
     }
     let walk = n.abs_diff(goal);
