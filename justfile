@@ -13,3 +13,19 @@ bench *names:
 # Install the last commit from a git URL and from its packages, and try both
 installs:
     .ci/installs
+
+# Check the default solvers against an independent search (minutes)
+prove:
+    cargo test --release -p problems -- --ignored
+
+# Check that cargo prints what each of the bundler's language cases expects
+cases:
+    cargo test -p solder-bundle --test bundler cargo_prints -- --ignored
+
+# Compare the bundles of generated programs with their cargo builds
+fuzz $SEEDS="0..300":
+    cargo test -p solder-bundle --test bundler many_programs -- --ignored --nocapture
+
+# Bundle solvers that use real crates, and print the sizes
+trials:
+    cargo test -p solder-bundle --test bundler real_crates -- --ignored --nocapture

@@ -1,8 +1,10 @@
 //! solder's benchmarks: `just bench` runs them all, and `just bench NAME...` some.
 
+mod bundle;
 mod io;
 mod measure;
 mod scale;
+mod solvers;
 mod tools;
 
 use anyhow::{Context, Result};
@@ -12,6 +14,8 @@ type Benchmark = (&'static str, fn() -> Result<()>);
 const BENCHMARKS: &[Benchmark] = &[
     // Each prints its own tables, and fails only if it cannot measure or an answer is wrong.
     ("io", io::run),
+    ("solvers", solvers::run),
+    ("bundle", bundle::run),
     ("scale", scale::run),
 ];
 

@@ -33,9 +33,14 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
 
 /// Brings the release build of `solder` up to date, and returns its path.
 pub fn solder() -> Result<PathBuf> {
+    solder_with("release")
+}
+
+/// As [`solder`], for any of cargo's profiles.
+pub fn solder_with(profile: &str) -> Result<PathBuf> {
     let messages = stdout_of(
         Command::new(env!("CARGO"))
-            .args(["build", "--release", "--package", "solder"])
+            .args(["build", "--profile", profile, "--package", "solder"])
             .arg("--message-format=json-render-diagnostics")
             .current_dir(root()),
     )?;
