@@ -1,6 +1,11 @@
 //! Tests of the real binary on throwaway workspaces, a module for each feature.
 
 mod bundle;
+mod cases;
+#[cfg(unix)]
+mod checkers;
+#[cfg(unix)]
+mod compile;
 #[cfg(unix)]
 mod copy;
 mod help;
@@ -14,4 +19,10 @@ mod park;
 mod sandbox;
 mod settings;
 mod snapshot;
+#[cfg(unix)]
+mod stress;
 mod targets;
+mod test_all;
+#[cfg(unix)]
+mod verdicts;
+mod watch;

@@ -10,6 +10,24 @@ use tempfile::TempDir;
 
 pub const SOLDER: &str = env!("CARGO_BIN_EXE_solder");
 
+/// A solver that prints each line as soon as it has read it.
+pub const ECHO: &str = r#"pub fn main() {
+    for line in std::io::stdin().lines() {
+        println!("{}", line.unwrap());
+    }
+}
+"#;
+
+/// Waits for something that another process does.
+#[track_caller]
+pub fn eventually(is_so: impl Fn() -> bool) {
+    let started = std::time::Instant::now();
+    while !is_so() {
+        assert!(started.elapsed().as_secs() < 120, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .ancestors()
@@ -170,6 +188,13 @@ impl Run {
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
         }
+    }
+
+    pub fn json_lines(&self) -> Vec<serde_json::Value> {
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     #[track_caller]

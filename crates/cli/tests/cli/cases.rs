@@ -1,0 +1,120 @@
+//! Finding, choosing, adding and comparing test cases.
+
+use crate::sandbox::{ECHO, Run, Sandbox};
+
+#[test]
+fn cases_are_found_added_and_chosen() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("a.rs", ECHO);
+    sandbox
+        .solder("test a.rs")
+        .exits(2)
+        .says("no tests found in test");
+    sandbox
+        .solder("test a.rs --tests nowhere")
+        .exits(2)
+        .says("no tests found in nowhere");
+
+    sandbox
+        .solder("add-case a.rs")
+        .exits(2)
+        .says("the input is empty");
+    Run::of(&mut sandbox.command("add-case a.rs"), "7\n")
+        .exits(0)
+        .prints("test/1.in");
+    sandbox
+        .solder("test a.rs")
+        .exits(2)
+        .prints("NC   1")
+        .says("nothing was compared");
+    sandbox
+        .solder("add-case a.rs --input -1 --expected -1")
+        .exits(0)
+        .prints("test/2.in");
+    assert_eq!(sandbox.read("test/2.out"), "-1\n");
+    sandbox
+        .solder("test a.rs")
+        .exits(0)
+        .prints("1 of 2 accepted, 1 not compared");
+
+    sandbox.write("test/10.in", "1").write("test/10.out", "2");
+    sandbox.solder("test a.rs").exits(1);
+    for name in ["2", "2.in", "test/2.in"] {
+        sandbox
+            .solder(&format!("test a.rs --case {name}"))
+            .exits(0)
+            .prints("1 of 1 accepted");
+    }
+    sandbox
+        .solder("test a.rs --case 3")
+        .exits(2)
+        .says("there is no case `3`");
+    sandbox.write("test/2.out", b"\xFF\xFE1\0");
+    sandbox
+        .solder("test a.rs")
+        .exits(2)
+        .says("2.out is saved as UTF-16");
+}
+
+#[test]
+fn each_binary_of_a_package_has_its_own_tests() {
+    let sandbox = Sandbox::empty();
+    sandbox
+        .write(
+            "Cargo.toml",
+            "[package]\nname = \"contest\"\nedition = \"2021\"\n",
+        )
+        .write("src/bin/a.rs", ECHO)
+        .write("src/bin/b.rs", ECHO);
+    sandbox
+        .solder("add-case src/bin/a.rs --input 1 --expected 1")
+        .exits(0)
+        .prints("test/a/1.in");
+    sandbox.solder("test src/bin/a.rs").exits(0);
+    sandbox
+        .solder("test src/bin/b.rs")
+        .exits(2)
+        .says("no tests found in test/b");
+}
+
+#[test]
+fn the_comparison_comes_from_a_flag_or_a_key() {
+    let sandbox = Sandbox::workspace();
+    sandbox
+        .problem("a", "", &[("echo", ECHO)])
+        .write("problems/a/samples/1.in", "yes 0.3333\n")
+        .write("problems/a/samples/1.out", "YES\n0.33333333\n");
+    let with_keys = |keys: &str, flags: &str| {
+        sandbox.write(
+            "problems/a/problem.toml",
+            format!("solver = \"echo\"\n{keys}"),
+        );
+        sandbox.solder(&format!("test a {flags}"))
+    };
+    with_keys("", "")
+        .exits(1)
+        .prints("expected `YES`, found `yes`");
+    with_keys("", "--compare ignore-case")
+        .exits(1)
+        .prints("found `0.3333`");
+    with_keys("compare = \"ignore-case\"\ntolerance = 1e-4", "").exits(0);
+    with_keys(
+        "compare = \"ignore-case\"\ntolerance = \"1e-4\"",
+        "--tolerance 1e-6",
+    )
+    .exits(1);
+    with_keys("compare = \"lines\"", "")
+        .exits(1)
+        .prints("found `yes 0.3333`");
+
+    with_keys("", "--tolerance 1e9")
+        .exits(2)
+        .says("did you mean 1e-9?");
+    with_keys("tolerance = 1e9", "")
+        .exits(2)
+        .says("the tolerance `1e9`")
+        .says("problem.toml:2");
+    with_keys("compare = \"exact\"\ntolerance = 1e-9", "")
+        .exits(2)
+        .says("needs a comparison by tokens");
+}

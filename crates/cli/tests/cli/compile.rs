@@ -1,0 +1,159 @@
+//! Compiling as the judge does, for `test` and `bundle --check`.
+
+use crate::sandbox::{ECHO, Run, Sandbox};
+
+fn with_solver(source: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    sandbox
+        .write("a.rs", source)
+        .write("test/1.in", "1")
+        .write("test/1.out", "1");
+    sandbox
+}
+
+/// A rustc that logs its arguments, and first runs `prelude`.
+fn spy(sandbox: &Sandbox, prelude: &str) {
+    sandbox.tool(
+        "spy",
+        &format!("echo \"$@\" >> rustc.log\n{prelude}\nexec rustc \"$@\""),
+    );
+}
+
+#[test]
+fn rustcs_messages_point_at_the_users_own_file() {
+    let sandbox = with_solver("mod part;\n\nfn main() {\n    println!(\"{}\", part::one());\n}\n");
+    sandbox.write(
+        "part.rs",
+        "pub fn one() -> u32 {\n    let é = \"1\";\n    let n: u32 = é;\n    n\n}\n",
+    );
+    insta::assert_snapshot!(sandbox.solder("test a.rs"), @"");
+    assert_eq!(
+        sandbox
+            .solder("bundle a.rs --check")
+            .exits(1)
+            .says("part.rs:3:18")
+            .stdout,
+        ""
+    );
+
+    sandbox.write(
+        "part.rs",
+        "pub fn one() -> u32 {\n    let unused = 0;\n    1\n}\n",
+    );
+    sandbox
+        .solder("bundle a.rs --check")
+        .exits(0)
+        .says("warning: unused variable")
+        .says("part.rs:2:9")
+        .prints("fn main");
+
+    for broken in ["pub fn one() -> u32 { \"\" }", "pub fn one( {"] {
+        sandbox.write("part.rs", broken);
+        let lines = sandbox
+            .solder("test a.rs --json")
+            .exits(1)
+            .says("part.rs:1")
+            .json_lines();
+        assert_eq!((lines.len(), lines[0]["verdict"].as_str()), (1, Some("CE")));
+    }
+}
+
+#[test]
+fn the_judges_compiler_and_flags_are_used_and_only_when_needed() {
+    let sandbox = with_solver(ECHO);
+    spy(&sandbox, "");
+    sandbox.write("solder.toml", "judge = \"mine\"\n[judges.mine]\nrustc = \"spy\"\neditions = [\"2018\"]\nflags = [\"--cfg\", \"mine\"]\n");
+    sandbox.solder("test a.rs").exits(0);
+    sandbox.solder("test a.rs").exits(0);
+    assert_eq!(
+        sandbox
+            .read("rustc.log")
+            .matches("--edition 2018 --cfg mine --cfg solder_debug")
+            .count(),
+        1
+    );
+
+    sandbox.write(
+        "solder.toml",
+        "judge = \"mine\"\n[judges.mine]\nrustc = \"absent\"\n",
+    );
+    sandbox
+        .solder("test a.rs")
+        .exits(2)
+        .says("correct the judge's `rustc`");
+}
+
+#[test]
+fn rustups_toolchain_of_the_judges_version_is_found() {
+    let sandbox = with_solver(ECHO);
+    sandbox.tool(
+        "../rustup/toolchains/1.73.0-host/bin/rustc",
+        "echo this one >&2; exit 1",
+    );
+    let mut command = sandbox.command("test a.rs --judge boj");
+    Run::of(command.env("RUSTUP_HOME", sandbox.path("../rustup")), "")
+        .exits(2)
+        .says("this one");
+}
+
+#[test]
+fn a_std_item_that_the_judge_lacks_is_a_compile_error() {
+    let sandbox = with_solver("fn main() {\n    println!(\"{}\", 1u64.isqrt());\n}\n");
+    sandbox.write("solder.toml", "[judges.boj]\nrustc = \"rustc\"\n");
+    let run = sandbox
+        .solder("test a.rs --judge boj")
+        .exits(1)
+        .prints("CE")
+        .says("a.rs:2:25");
+    let run = run.says("too new for boj: it came in Rust 1.84.0, and the judge has 1.73");
+    assert_eq!(run.stderr.matches("boj has rustc 1.73").count(), 1);
+    sandbox
+        .solder("bundle a.rs --judge boj --check")
+        .exits(1)
+        .says("too new");
+    sandbox.solder("test a.rs --judge kattis").exits(0);
+}
+
+#[test]
+fn a_missing_rustc_is_named() {
+    let sandbox = with_solver(ECHO);
+    Run::of(
+        sandbox
+            .command("test a.rs")
+            .env("PATH", "")
+            .env_remove("RUSTC"),
+        "",
+    )
+    .exits(2)
+    .says("rustc")
+    .says("https://rustup.rs");
+}
+
+#[test]
+fn a_bundle_that_only_pruning_breaks_is_solders_fault() {
+    let sandbox = Sandbox::workspace();
+    let solver = "pub fn main() { println!(\"{}\", crate::shared::used()); }";
+    sandbox
+        .problem("a", "judge = \"mine\"", &[("solver", solver)])
+        .write(
+            "problems/shared.rs",
+            "pub fn used() -> u8 { 1 }\npub fn spare() {}\n",
+        )
+        .append("problems/lib.rs", "pub mod shared;\n")
+        .append("solder.toml", "\n[judges.mine]\nrustc = \"spy\"\n");
+    sandbox.solder("add-case a --input 1 --expected 1").exits(0);
+    // This rustc breaks any bundle that has lost the spare function.
+    spy(
+        &sandbox,
+        r#"for word; do case $word in *.rs) grep -q spare "$word" || echo oops >> "$word";; esac; done"#,
+    );
+    sandbox
+        .solder("test a")
+        .exits(0)
+        .says("the fault is solder's");
+    sandbox
+        .solder("bundle a --check")
+        .exits(0)
+        .says("--no-prune")
+        .prints("fn spare");
+}

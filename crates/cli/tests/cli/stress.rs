@@ -1,0 +1,77 @@
+//! `solder stress`.
+
+use crate::sandbox::{ECHO, Sandbox, repository};
+
+/// A 0-1 search that settles a position when it is queued, and tries 2x, x+1 and x-1 in that order.
+const SETTLES_TOO_SOON: &str = r#"use std::collections::VecDeque;
+
+pub fn solve(input: &mut kit::Input, out: &mut kit::Output) {
+    let (n, k): (usize, usize) = input.read();
+    let mut cost = vec![None; 2 * n.max(k) + 2];
+    cost[n] = Some(0);
+    let mut queue = VecDeque::from([n]);
+    while let Some(x) = queue.pop_front() {
+        for (next, step) in [(2 * x, 0), (x + 1, 1), (x.wrapping_sub(1), 1)] {
+            if cost.get(next) == Some(&None) {
+                cost[next] = cost[x].map(|so_far: u32| so_far + step);
+                if step == 0 { queue.push_front(next) } else { queue.push_back(next) }
+            }
+        }
+    }
+    out.line(cost[k].unwrap());
+}
+"#;
+
+#[test]
+fn it_finds_the_planted_bug_in_13549() {
+    let shipped = |name| {
+        fs_err::read_to_string(repository().join(format!("problems/13549/{name}.rs"))).unwrap()
+    };
+    let modules = [
+        ("planted", SETTLES_TOO_SOON),
+        ("dijkstra", &shipped("dijkstra")),
+        ("generator", &shipped("generator")),
+    ];
+    let sandbox = Sandbox::workspace();
+    sandbox.problem("13549", "reference = \"dijkstra\"", &modules);
+
+    let run = sandbox
+        .solder("stress 13549 --seed 1")
+        .exits(1)
+        .prints("saved as problems/13549/tests/1.in");
+    let input = sandbox.read("problems/13549/tests/1.in");
+    assert_eq!(input.len(), "4 6\n".len(), "{input}");
+    let (_, repeat) = run.stdout.split_once("repeat with: solder ").unwrap();
+    sandbox.solder(repeat).exits(1).prints("WA   tests/1 ");
+    sandbox
+        .solder("test 13549")
+        .exits(1)
+        .prints("WA   tests/1 ");
+}
+
+#[test]
+fn commands_may_stand_in_and_are_blamed_when_they_fail() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("a.rs", ECHO);
+    let stress = |flags: &str| sandbox.solder(&format!("stress a.rs --seed 7 --cases 20 {flags}"));
+    stress("").exits(2).says("has no generator");
+    stress("--generator echo --reference cat")
+        .exits(0)
+        .prints("no failure in 20 cases");
+    stress("--generator echo --reference rev --checker true").exits(0);
+    stress("--generator false")
+        .exits(2)
+        .says("the generator is at fault");
+    stress("--generator echo --reference false")
+        .exits(2)
+        .says("the reference exited with code 1 in `solder stress a.rs --generator echo --reference false --seed 7 --size 1 --cases 1`");
+    assert!(!sandbox.path("test").exists());
+
+    // The solver panics on what is not UTF-8.
+    sandbox.write("generator.sh", r"printf '\377'");
+    stress("--generator 'sh generator.sh'")
+        .exits(1)
+        .says("there is no reference")
+        .prints("the solver panicked at a.rs:");
+    assert!(sandbox.path("test/1.in").exists() && !sandbox.path("test/1.out").exists());
+}
