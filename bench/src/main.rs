@@ -2,10 +2,12 @@
 
 mod bundle;
 mod io;
+mod judge;
 mod measure;
 mod scale;
 mod solvers;
 mod tools;
+mod workspace;
 
 use anyhow::{Context, Result};
 
@@ -16,6 +18,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("io", io::run),
     ("solvers", solvers::run),
     ("bundle", bundle::run),
+    ("judge", judge::run),
     ("scale", scale::run),
 ];
 

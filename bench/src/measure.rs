@@ -6,7 +6,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::Instant;
 
 /// What one run used, with the children that it waited for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     /// User and system time.
     pub cpu_ms: f64,

@@ -2,9 +2,10 @@
 
 use anyhow::{Result, ensure};
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::Stdio;
 
+use crate::workspace::Workspace;
 use crate::{measure, tools};
 
 const SMALL: usize = 5;
@@ -14,9 +15,10 @@ const GOAL: f64 = 1.2;
 pub fn run() -> Result<()> {
     let solder = tools::solder()?;
     let scratch = tempfile::tempdir()?;
-    let small = Workspace::new(&solder, &scratch.path().join("small"), SMALL)?;
-    let large = Workspace::new(&solder, &scratch.path().join("large"), LARGE)?;
-    let bundle = |workspace: &Workspace| tools::stdout_of(&mut workspace.command("bundle"));
+    let small = workspace_of(SMALL, &solder, &scratch.path().join("small"))?;
+    let large = workspace_of(LARGE, &solder, &scratch.path().join("large"))?;
+    let bundle =
+        |workspace: &Workspace| tools::stdout_of(&mut workspace.command(&["bundle", "1000"]));
     ensure!(bundle(&small)? == bundle(&large)?, "the bundles differ");
 
     println!(
@@ -30,15 +32,15 @@ pub fn run() -> Result<()> {
         ("`test` after an edit", "test", true, 11),
     ] {
         for workspace in [&small, &large] {
-            tools::stdout_of(&mut workspace.command(command))?;
+            tools::stdout_of(&mut workspace.command(&[command, "1000"]))?;
         }
         let [small, large] = measure::paired(rounds, [&small, &large], |workspace| {
             if edits {
-                workspace.edit()?;
+                workspace.edit("problems/1000/solution.rs")?;
             }
             measure::run(
                 workspace
-                    .command(command)
+                    .command(&[command, "1000"])
                     .stdout(Stdio::null())
                     .stderr(Stdio::null()),
             )
@@ -50,51 +52,23 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-struct Workspace<'a> {
-    solder: &'a Path,
-    root: PathBuf,
-}
-
-impl<'a> Workspace<'a> {
-    /// The measured problem is registered last, where it is dearest to find.
-    fn new(solder: &'a Path, root: &Path, size: usize) -> Result<Self> {
-        tools::stdout_of(Command::new(solder).arg("init").arg(root))?;
-        let problems = root.join("problems");
-        let solver = fs_err::read(root.join("templates/solvers/plain.rs"))?;
-        let mut list = String::new();
-        for id in (1..size)
-            .map(|number| (10_000 + number).to_string())
-            .chain(["1000".into()])
-        {
-            let dir = problems.join(&id);
-            fs_err::create_dir_all(dir.join("samples"))?;
-            fs_err::write(
-                dir.join("problem.toml"),
-                "judge = 'boj'\nsolver = 'solution'\n",
-            )?;
-            fs_err::write(dir.join("mod.rs"), "pub mod solution;\n")?;
-            fs_err::write(dir.join("solution.rs"), &solver)?;
-            fs_err::write(dir.join("samples/1.in"), "7\n")?;
-            fs_err::write(dir.join("samples/1.out"), "7\n")?;
-            writeln!(list, "\n#[path = \"{id}/mod.rs\"]\npub mod p{id};")?;
+/// The measured problem is registered last, where it is dearest to find.
+fn workspace_of(size: usize, solder: &Path, root: &Path) -> Result<Workspace> {
+    let workspace = Workspace::init(solder, root)?;
+    let solver = fs_err::read_to_string(workspace.path("templates/solvers/plain.rs"))?;
+    let mut list = String::new();
+    for id in (10_001..10_000 + size).chain([1000]) {
+        for (name, text) in [
+            ("problem.toml", "judge = 'boj'\nsolver = 'solution'\n"),
+            ("mod.rs", "pub mod solution;\n"),
+            ("solution.rs", &solver),
+            ("samples/1.in", "7\n"),
+            ("samples/1.out", "7\n"),
+        ] {
+            workspace.write(&format!("problems/{id}/{name}"), text)?;
         }
-        fs_err::write(problems.join("lib.rs"), list)?;
-        let root = root.to_owned();
-        Ok(Self { solder, root })
+        writeln!(list, "\n#[path = \"{id}/mod.rs\"]\npub mod p{id};")?;
     }
-
-    fn command(&self, name: &str) -> Command {
-        let mut command = Command::new(self.solder);
-        command.args([name, "1000"]).current_dir(&self.root);
-        command.env("SOLDER_CACHE_DIR", self.root.with_extension("cache"));
-        command
-    }
-
-    fn edit(&self) -> Result<()> {
-        let path = self.root.join("problems/1000/solution.rs");
-        Ok(fs_err::write(
-            &path,
-            fs_err::read_to_string(&path)? + "// An edit.\n",
-        )?)
-    }
+    workspace.write("problems/lib.rs", list)?;
+    Ok(workspace)
 }
