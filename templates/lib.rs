@@ -15,6 +15,18 @@ pub const FILES: &[(&str, &str)] = &[
     ),
     ("problems/lib.rs", "//! A module for each problem.\n"),
     ("solder.just", include_str!("solder.just")),
+    (
+        "templates/helpers/checker.rs",
+        include_str!("helpers/checker.rs"),
+    ),
+    (
+        "templates/helpers/generator.rs",
+        include_str!("helpers/generator.rs"),
+    ),
+    (
+        "templates/helpers/interactor.rs",
+        include_str!("helpers/interactor.rs"),
+    ),
     ("templates/main.rs", include_str!("main.rs")),
     (
         "templates/solvers/cases.rs",

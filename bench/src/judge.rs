@@ -122,12 +122,16 @@ fn stress_against_oj(workspace: &Workspace) -> Result<()> {
     );
     println!("| Reference | solder | oj | oj -j {cores} | solder/oj | solder/oj -j {cores} |");
     println!("|---|--:|--:|--:|--:|--:|");
-    for name in ["first_step", "bfs"] {
+    for (name, form, extension) in [
+        ("first_step", "Rust source", ".rs"),
+        ("bfs", "Rust source", ".rs"),
+        ("first_step", "executables", ""),
+    ] {
         let reference = compile_solver(workspace, name)?;
         let ours = || {
             let mut stress = workspace.command(&["stress", "1697", "--cases", &cases]);
-            stress.arg("--generator").arg(&generator);
-            stress.arg("--reference").arg(&reference);
+            stress.arg(format!("--generator=generator{extension}"));
+            stress.arg(format!("--reference={name}{extension}"));
             measure::run(stress.stdout(Stdio::null()).stderr(Stdio::null()))
         };
         let theirs = |flags: &[&str]| {
@@ -145,7 +149,7 @@ fn stress_against_oj(workspace: &Workspace) -> Result<()> {
         let [of_plain, of_parallel] = [&runs[1], &runs[2]]
             .map(|oj| runs[0].against(oj, |ours, theirs| theirs.wall_ms / ours.wall_ms));
         println!(
-            "| `{name}` | {ours:.0} | {plain:.0} | {parallel:.0} | {of_plain:.1} | {of_parallel:.1} |"
+            "| `{name}`, as {form} | {ours:.0} | {plain:.0} | {parallel:.0} | {of_plain:.1} | {of_parallel:.1} |"
         );
     }
     Ok(())

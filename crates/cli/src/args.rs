@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bundle, completions, init, judges, listen, new, park, snapshot};
+use crate::commands::{add_module, bundle, completions, init, judges, listen, new, park, snapshot};
 use crate::harness::{add_case, run, stress, test};
 
 /// Turns a Rust solver and its libraries into the one file that an online judge takes
@@ -28,6 +28,7 @@ pub enum Command {
     Run(run::Args),
     Stress(stress::Args),
     AddCase(add_case::Args),
+    AddModule(add_module::Args),
     New(new::Args),
     Listen(listen::Args),
     Init(init::Args),

@@ -42,10 +42,16 @@ fn main() -> ExitCode {
     if harness::is_warden() {
         return ExitCode::from(u8::from(solder_judge::serve_as_warden().is_err()));
     }
-    match run(Cli::parse().command) {
+    let command = Cli::parse().command;
+    // A judgement that was cut short must not look like a pass.
+    let cut_short = match command {
+        Command::Test(_) | Command::Stress(_) => 2,
+        _ => 0,
+    };
+    match run(command) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::SolverAtFault) => ExitCode::from(1),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::from(cut_short),
         Err(error) => {
             report::error(&error);
             let cause = error
@@ -63,6 +69,7 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Run(args) => harness::run::run(&args),
         Command::Stress(args) => harness::stress::run(&args),
         Command::AddCase(args) => harness::add_case::run(&args),
+        Command::AddModule(args) => commands::add_module::run(&args),
         Command::New(args) => commands::new::run(&args),
         Command::Listen(args) => commands::listen::run(&args),
         Command::Init(args) => commands::init::run(&args),

@@ -1,7 +1,7 @@
-//! `problems/lib.rs`, which says what is in the build.
+//! `problems/lib.rs` and each problem's `mod.rs`, which say what is in the build.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -34,15 +34,10 @@ impl ModuleList {
     }
 
     pub fn add(self, id: &str) -> Result<()> {
-        let newline = if self.text.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        };
         let module = format!("pub mod {};", self.free_module_name(id));
         // The blank line keeps rustfmt from sorting the entries.
         let lines = [self.text.trim_end(), "", &path_attribute(id), &module, ""];
-        files::replace(&self.path, lines.join(newline).trim_start())
+        files::replace(&self.path, lines.join(newline_of(&self.text)).trim_start())
     }
 
     /// Comments the entry out, which also hides the problem from rustfmt.
@@ -110,6 +105,34 @@ impl ModuleList {
         let free = text::numbered(&plain).find(|name| !taken.contains(&name.as_str()));
         free.expect("the numbers outlast the names")
     }
+}
+
+/// Adds `pub mod NAME;` to a problem's `mod.rs`, where rustfmt would sort it.
+pub fn declare(mod_file: &Path, name: &str) -> Result<()> {
+    let text = text::read(mod_file)?;
+    let mut lines: Vec<&str> = text.trim_end().lines().collect();
+    let declaration = format!("pub mod {name};");
+    if lines
+        .iter()
+        .any(|line| line.trim().ends_with(&declaration["pub ".len()..]))
+    {
+        return Ok(());
+    }
+    let module = |at: usize| lines[at].strip_prefix("pub mod ")?.strip_suffix(';');
+    let declared: Vec<usize> = (0..lines.len())
+        .filter(|&at| module(at).is_some())
+        .collect();
+    let after = declared.iter().rfind(|&&at| module(at) < Some(name));
+    // Not between another module and its attribute or comment.
+    let first = (declared.first()).filter(|&&at| at == 0 || lines[at - 1].is_empty());
+    let at = after.map(|at| at + 1).or(first.copied());
+    lines.insert(at.unwrap_or(lines.len()), &declaration);
+    lines.push("");
+    files::replace(mod_file, &lines.join(newline_of(&text)))
+}
+
+fn newline_of(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
 fn path_attribute(id: &str) -> String {

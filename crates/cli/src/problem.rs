@@ -15,8 +15,8 @@ use crate::{report, text};
 
 pub const SETTINGS_FILE: &str = "problem.toml";
 
-/// Modules of a problem that are never solvers, though they may have a `main`.
-const NOT_SOLVERS: [&str; 5] = ["mod", "tests", "checker", "interactor", "generator"];
+/// Modules of a problem that are never solvers, though they have a `main`.
+pub const HELPERS: [&str; 3] = ["checker", "generator", "interactor"];
 
 /// The keys of `problem.toml`.
 #[derive(Clone, Debug, Deserialize)]
@@ -75,9 +75,9 @@ impl Problem {
         for entry in fs_err::read_dir(&self.dir)? {
             let file_name = entry?.file_name();
             let name = stem(file_name.to_str().unwrap_or_default());
-            if let Some(file) = self
-                .module_file(name)
-                .filter(|_| !NOT_SOLVERS.contains(&name))
+            if !matches!(name, "mod" | "tests")
+                && !HELPERS.contains(&name)
+                && let Some(file) = self.module_file(name)
                 && (name == default || defines_solver(&file)?)
             {
                 names.push(name.to_owned());

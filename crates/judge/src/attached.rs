@@ -4,7 +4,7 @@ use std::io::{self, PipeReader};
 use std::thread;
 use std::time::Duration;
 
-use crate::os::{self, Terminal};
+use crate::os::{self, Process, Terminal};
 use crate::warden::{TICK, Watch};
 use crate::{Ending, Error, Limits, Program};
 
@@ -25,15 +25,16 @@ pub fn run_attached(
         memory,
         output: u64::MAX,
     };
-    let mut watch = Watch::start(command, limits, Terminal::Attached)
+    let process = Process::spawn(command, &limits, Terminal::Attached)
         .map_err(|error| Error::start(program.path(), error))?;
+    let mut watch = Watch::new(process, limits);
     thread::scope(|scope| {
         scope.spawn(|| read_stderr(stderr));
         while !watch.has_ended(TICK) && !watch.is_over(0) {
             watch.look();
         }
         let outcome = watch.finish(0);
-        os::kill_strays();
+        os::kill_strays(&[]);
         Ok(outcome?.ending)
     })
 }

@@ -10,7 +10,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::cache::Entry;
-use crate::{Cache, Error, Program};
+use crate::{Cache, Error, Program, Start, forking};
 
 /// What rustc's messages, panics and backtraces call the compiled file.
 pub const SOURCE_NAME: &str = "solder-bundle.rs";
@@ -37,6 +37,7 @@ pub struct Build<'a> {
     pub source: &'a str,
     /// Everything but the input and the output, such as `--edition 2021 -O`.
     pub arguments: &'a [OsString],
+    pub start: Start,
 }
 
 /// What rustc made of a [`Build`].
@@ -51,11 +52,14 @@ pub struct Compiled {
 #[derive(Debug)]
 pub struct Built {
     entry: Entry,
+    start: Start,
 }
 
 impl Built {
     pub fn program(&self) -> Program {
-        Program::new(self.entry.dir.join(PROGRAM))
+        let mut program = Program::new(self.entry.dir.join(PROGRAM));
+        program.start = self.start;
+        program
     }
 }
 
@@ -86,16 +90,28 @@ impl Compiler {
             .unwrap_or_default()
     }
 
-    pub fn compile(&self, build: Build<'_>, cache: &Cache) -> Result<Compiled, Error> {
-        let key = self.key(build, None);
+    pub fn compile(&self, mut build: Build<'_>, cache: &Cache) -> Result<Compiled, Error> {
+        if !forking::suits(&self.identity, build.arguments) {
+            build.start = Start::Plain;
+        }
+        let (key, start) = (self.key(build, None), build.start);
         let (diagnostics, entry) = cached(cache, key, PROGRAM, |dir| {
-            let mut rustc = Command::new(&self.path);
-            rustc.arg("-o").arg(dir.join(PROGRAM));
-            invoke(rustc, build, dir)
+            let link_with = |arguments: &[OsString]| {
+                let mut rustc = Command::new(&self.path);
+                rustc.arg("-o").arg(dir.join(PROGRAM)).args(arguments);
+                invoke(rustc, build, dir)
+            };
+            match start {
+                Start::Plain => link_with(&[]),
+                Start::Forked => {
+                    let [best, fallback] = forking::ways_to_link(dir)?;
+                    link_with(&best).or_else(|_| link_with(&fallback))
+                }
+            }
         })?;
         Ok(Compiled {
             diagnostics,
-            built: entry.map(|entry| Built { entry }),
+            built: entry.map(|entry| Built { entry, start }),
         })
     }
 
@@ -138,6 +154,9 @@ impl Compiler {
     fn key(&self, build: Build<'_>, checked_for: Option<&str>) -> u128 {
         let mut hasher = Xxh3::new();
         (&self.identity, build.source, build.arguments, checked_for).hash(&mut hasher);
+        (build.start == Start::Forked)
+            .then_some(forking::OBJECT)
+            .hash(&mut hasher);
         // A library that is linked in may be rebuilt under the same name.
         for argument in build
             .arguments

@@ -10,6 +10,8 @@ mod cases;
 mod compare;
 mod compile;
 mod error;
+#[cfg_attr(not(forking), path = "forking/absent.rs")]
+mod forking;
 mod helper;
 mod os;
 mod program;
@@ -28,7 +30,7 @@ pub use compare::{BadTolerance, Comparison, LetterCase, Mismatch, Side, Toleranc
 pub use compile::{Build, Built, Compiled, Compiler, SOURCE_NAME};
 pub use error::Error;
 pub use helper::{Helper, HelperFailure, Protocol, Role};
-pub use program::{Limits, Program};
+pub use program::{Limits, Program, Start};
 pub use referee::{Check, Referee, Rules};
 pub use report::{Objection, Report, Verdict};
 pub use run::{Ending, Limit, Run, Speaker, Transcript, Usage};

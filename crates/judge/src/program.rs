@@ -14,6 +14,17 @@ pub struct Program {
     args: Vec<OsString>,
     env: Vec<(OsString, OsString)>,
     dir: Option<OsString>,
+    pub(crate) start: Start,
+}
+
+/// How a program that is compiled here gets started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Start {
+    /// As a judge starts it, so that its time and memory are what the judge would see.
+    Plain,
+    /// As a copy of a process that is already loaded, which is much quicker. It is only a wish:
+    /// it takes x86-64 Linux with glibc, and an interaction always starts the plain way.
+    Forked,
 }
 
 impl Program {
@@ -23,6 +34,7 @@ impl Program {
             args: Vec::new(),
             env: Vec::new(),
             dir: None,
+            start: Start::Plain,
         }
     }
 
@@ -44,6 +56,18 @@ impl Program {
 
     pub fn path(&self) -> &Path {
         Path::new(&self.path)
+    }
+
+    #[cfg(forking)]
+    pub(crate) fn arguments(&self) -> &[OsString] {
+        &self.args
+    }
+
+    /// Whether the two differ only in the text of their arguments.
+    #[cfg(forking)]
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (&self.path, self.args.len(), &self.env, &self.dir)
+            == (&other.path, other.args.len(), &other.env, &other.dir)
     }
 
     pub(crate) fn command(&self) -> Command {

@@ -120,17 +120,24 @@ impl<'a> Referee<'a> {
         )?;
         let mut report = Report::new(run);
         report.output = Excerpt::head(&files.output)?;
-        if has_answer && !report.verdict.is_failure() {
-            report.decide(match &self.rules.check {
-                Check::Compare(comparison) => {
-                    let (expected, actual) =
-                        (fs_err::read(&files.answer)?, fs_err::read(&files.output)?);
-                    comparison
-                        .first_mismatch(&expected, &actual)
-                        .map(Objection::Mismatch)
+        if report.verdict.is_failure() {
+            return Ok(report);
+        }
+        match (&self.rules.check, has_answer) {
+            (Check::Compare(comparison), true) => {
+                let expected = fs_err::read(&files.answer)?;
+                let mismatch = comparison.first_mismatch(&expected, &fs_err::read(&files.output)?);
+                report.decide(mismatch.map(Objection::Mismatch));
+            }
+            (Check::Compare(_), false) => {}
+            (Check::Checker(checker), true) => report.decide(self.check(checker, &files)?),
+            // Held against itself, an output may be found invalid, but never right.
+            (Check::Checker(checker), false) => {
+                let answer = files.output.clone();
+                if let Some(objection) = self.check(checker, &Files { answer, ..files })? {
+                    report.decide(Some(objection));
                 }
-                Check::Checker(checker) => self.check(checker, &files)?,
-            });
+            }
         }
         Ok(report)
     }

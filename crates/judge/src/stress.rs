@@ -20,7 +20,7 @@ pub struct Stress<'a> {
     /// Gets a [`Sample`]'s seed and size as two more arguments, and prints an input.
     pub generator: Program,
     pub solver: Program,
-    /// Without one, only a crash, a limit or an interactor can fail the solver.
+    /// Without one, only a crash, a limit, a checker or an interactor can fail the solver.
     pub reference: Option<Program>,
     /// The first case's seed. Each case has the next.
     pub seed: u64,

@@ -1,5 +1,6 @@
 //! A module for each command but those of the harness.
 
+pub mod add_module;
 pub mod bundle;
 pub mod completions;
 pub mod init;

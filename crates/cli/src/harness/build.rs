@@ -10,7 +10,7 @@ use annotate_snippets::Level;
 use anyhow::Result;
 use solder_bundle::{Bundle, Diagnostic, Pruning, Request};
 use solder_judge::diagnostic::DiagnosticLevel;
-use solder_judge::{Built, Cache, Compiled, Program};
+use solder_judge::{Built, Cache, Compiled, Program, Start};
 
 use super::toolchain::{Toolchain, say_once};
 use super::{advise, diagnostics, join};
@@ -27,6 +27,8 @@ pub enum Purpose {
     Submit,
     /// The same, with kit's debug printing.
     Test,
+    /// As the judge does it, but quick to start.
+    Stress,
     /// A second look at a failure: overflow checks, debug assertions and backtraces.
     Diagnose,
     /// A checker, an interactor, a generator or a reference, which never meets the judge's rustc.
@@ -175,6 +177,10 @@ impl Builder {
         let build = solder_judge::Build {
             source: &bundle.source,
             arguments: &arguments,
+            start: match purpose {
+                Purpose::Stress | Purpose::Help => Start::Forked,
+                Purpose::Submit | Purpose::Test | Purpose::Diagnose => Start::Plain,
+            },
         };
         let (compiler, cache) = (&toolchain.compiler, &self.cache);
         let older = toolchain.ahead_of.filter(|_| purpose != Purpose::Diagnose);
@@ -246,7 +252,7 @@ fn arguments(
             "-Cdebug-assertions=on",
             "-Cdebuginfo=1",
         ]),
-        Purpose::Submit | Purpose::Help => {}
+        Purpose::Submit | Purpose::Stress | Purpose::Help => {}
     }
     // The same code links sooner, and takes a tenth of the room in the cache.
     if purpose != Purpose::Diagnose && toolchain.can_strip() {

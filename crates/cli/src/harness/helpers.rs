@@ -1,7 +1,7 @@
 //! The programs around a solver: a checker, an interactor, a generator and a reference.
 
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::{fmt, thread};
 
 use anyhow::Result;
 use solder_judge::{Program, Role};
@@ -75,6 +75,15 @@ impl Origin {
         };
         let remedy = format!("name a .rs file or a command, such as \"python3 {role}.py\"");
         Err(fail(format!("the {role} `{typed}` {fault}"), remedy))
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rust(file) => f.write_str(&report::shown(file)),
+            Self::Command { words, .. } => write!(f, "`{}`", words.join(" ")),
+        }
     }
 }
 

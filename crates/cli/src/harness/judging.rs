@@ -120,7 +120,7 @@ impl JudgingArgs {
         if self.lacks_interactor(target) {
             return Err(report::failure(
                 "this problem is interactive, and nothing here can talk with the solver",
-                "write interactor.rs in the problem's folder, or play its part yourself with `solder run`",
+                "`solder add-module interactor` starts one, and with `solder run` you play its part yourself",
             ));
         }
         more.extend(
@@ -176,7 +176,7 @@ impl JudgingArgs {
         interactive && matches!(self.interactor(target), Ok(None))
     }
 
-    fn interactor(&self, target: &Target) -> Result<Option<Origin>> {
+    pub fn interactor(&self, target: &Target) -> Result<Option<Origin>> {
         let (flag, problem) = (self.interactor.as_deref(), target.problem.as_ref());
         Origin::choose(Role::Interactor, flag, problem, |p| &p.settings.interactor)
     }
@@ -205,19 +205,29 @@ fn comparison(mode: Option<Compare>, tolerance: Option<Tolerance>) -> Result<Com
 
 impl Judging {
     /// An error of the judge's. For a helper's failure, the evidence goes to stderr first.
-    pub fn explain(&self, error: Error, occasion: &str) -> anyhow::Error {
+    pub fn explain(&self, error: Error, occasion: &str, has_answer: bool) -> anyhow::Error {
         let Error::Helper(failure) = &error else {
             return advise(error);
         };
         let (role, limits) = (failure.role, self.rules.helper_limits);
         let bundle = self.helpers.build_of(role).map(|build| &build.bundle);
         anstream::eprint!("{}", show::helper_failure(failure, bundle));
+        if role == Role::Checker && !has_answer && self.rules.interactor.is_none() {
+            return report::failure(
+                format!("{error} {occasion}"),
+                "with no expected output it was given the solver's own as the answer, \
+                 so either may be at fault; give it an expected output or a reference",
+            );
+        }
         let remedy = match (failure.run.ending, role) {
             (Ending::Exceeded(Limit::CpuTime | Limit::WallTime), _) => {
-                format!("mend it, or allow it more than {} with --helper-time-limit", TimeLimit(limits.time))
+                let limit = TimeLimit(limits.time);
+                format!("mend it, or allow it more than {limit} with --helper-time-limit")
             }
             (Ending::Exited(0 | 1 | 2 | 42 | 43), Role::Checker | Role::Interactor) => {
-                "check --protocol: testlib accepts with 0 and rejects with 1 or 2, kattis with 42 and 43".into()
+                "check --protocol: testlib accepts with 0 and rejects with 1 or 2, \
+                 kattis with 42 and 43"
+                    .into()
             }
             _ => "mend it".into(),
         };

@@ -43,24 +43,36 @@ pub fn verdict_line(name: &str, width: usize, report: &Report) -> String {
 
 /// Why a case failed, in one plain line.
 pub fn reason(report: &Report, limits: &Limits) -> String {
-    let ending = report.run.ending;
-    match (&report.objection, ending) {
-        (Some(Objection::Mismatch(Mismatch { expected, actual })), _) => {
-            let found = |side: &Side| side.found.as_ref().map_or("the end of the output".into(), |text| format!("`{}`", text::safe_line(text)));
-            format!("line {}: expected {}, found {}", actual.line, found(expected), found(actual))
+    let found = |side: &Side| match &side.found {
+        Some(text) => format!("`{}`", text::safe_line(text)),
+        None => "the end of the output".into(),
+    };
+    match &report.objection {
+        Some(Objection::Mismatch(Mismatch { expected, actual })) => {
+            let (line, expected, actual) = (actual.line, found(expected), found(actual));
+            format!("line {line}: expected {expected}, found {actual}")
         }
-        (Some(Objection::Rejected { by, message }), _) => match message.trim().lines().next() {
+        Some(Objection::Rejected { by, message }) => match message.trim().lines().next() {
             Some(line) => format!("the {by} says: {}", clip(line)),
             None => format!("the {by} rejects the answer"),
         },
-        (None, Ending::Deadlocked) => {
-            "the solver and the interactor are each waiting for the other: end each message with a newline, and flush it".into()
-        }
-        (None, Ending::Exceeded(Limit::CpuTime)) => format!("the solver {ending} of {}", TimeLimit(limits.time)),
-        (None, Ending::Exceeded(Limit::Memory)) => format!("the solver {ending} of {}", MemoryLimit(limits.memory)),
-        (None, Ending::Exceeded(Limit::Output)) => format!("the solver {ending} of {}", MemoryLimit(limits.output)),
-        (None, _) => format!("the solver {ending}"),
+        None => how_it_ended(report.run.ending, limits),
     }
+}
+
+fn how_it_ended(ending: Ending, limits: &Limits) -> String {
+    let limit = match ending {
+        Ending::Deadlocked => {
+            return "the solver and the interactor are each waiting for the other: \
+                    end each message with a newline, and flush it"
+                .into();
+        }
+        Ending::Exceeded(Limit::CpuTime) => TimeLimit(limits.time).to_string(),
+        Ending::Exceeded(Limit::Memory) => MemoryLimit(limits.memory).to_string(),
+        Ending::Exceeded(Limit::Output) => MemoryLimit(limits.output).to_string(),
+        _ => return format!("the solver {ending}"),
+    };
+    format!("the solver {ending} of {limit}")
 }
 
 /// What goes under the line of a failed case.

@@ -1,22 +1,23 @@
 //! `solder stress`.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
 use std::{env, thread};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use solder_judge::{Error, Progress, Role, Sample, Stress};
+use solder_judge::{Check, Error, Finding, Program, Progress, Role, Sample, Stress};
 
 use super::autopsy::Autopsy;
 use super::build::{Builder, Purpose};
 use super::helpers::Origin;
-use super::judging::JudgingArgs;
+use super::judging::{Judging, JudgingArgs};
 use super::show::{self, GREEN};
 use super::suite::Suite;
 use super::{join, print, warden};
 use crate::limits::TimeLimit;
+use crate::problem::Problem;
 use crate::target::{Target, TargetArgs};
 use crate::{Outcome, report, text};
 
@@ -34,7 +35,7 @@ pub struct Args {
     /// A .rs file or a command that gets a seed and a size, and prints an input [default: the problem's generator.rs]
     #[arg(long, value_name = "PROGRAM")]
     generator: Option<String>,
-    /// The solver to trust: its name, a .rs file or a command [default: the problem's `reference`]
+    /// The solver to trust: its name, a .rs file or a command [default: the problem's `reference`, or another of its solvers]
     #[arg(long, value_name = "PROGRAM")]
     reference: Option<String>,
     /// Compare with nothing, and look only for crashes and broken limits
@@ -68,12 +69,13 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Outcome> {
     let (target, builder) = (args.target.resolve()?, Builder::new()?);
     let mut origins = vec![(Role::Generator, args.generator(&target)?)];
-    origins.extend(
-        args.reference(&target)?
-            .map(|origin| (Role::Reference, origin)),
-    );
+    let reference = args.reference(&target)?;
+    let against = reference
+        .as_ref()
+        .map(|origin| format!(" against {origin}"));
+    origins.extend(reference.map(|origin| (Role::Reference, origin)));
     let (build, judging) = thread::scope(|scope| {
-        let build = scope.spawn(|| builder.build(&target, Purpose::Submit));
+        let build = scope.spawn(|| builder.build(&target, Purpose::Stress));
         let judging = args.judging.prepare(&target, &builder, origins);
         (join(build), judging)
     });
@@ -82,37 +84,35 @@ pub fn run(args: &Args) -> Result<Outcome> {
         return Ok(Outcome::SolverAtFault);
     };
 
-    let unlimited = args.duration.map(|_| u64::MAX);
-    let stress = Stress {
-        warden: &warden()?,
-        rules: &judging.rules,
-        generator: judging
-            .helpers
-            .program(Role::Generator)
-            .expect("it was among the origins"),
-        solver,
-        reference: judging.helpers.program(Role::Reference),
-        seed: args.seed.unwrap_or_else(fresh_seed),
-        sizes: args.size.map_or(1..=args.max_size, |size| size..=size),
-        cases: args
-            .cases
-            .map(NonZero::get)
-            .or(unlimited)
-            .unwrap_or(DEFAULT_CASES),
-        duration: args.duration.map(|limit| limit.0),
-        jobs: args.jobs.map_or_else(
-            || thread::available_parallelism().map_or(1, NonZero::get),
-            usize::from,
-        ),
-    };
-    report::status(
-        "Stressing",
-        format!("{} from seed {}", target.name(), stress.seed),
-    );
-    if stress.reference.is_none() && judging.rules.interactor.is_none() {
-        report::note("there is no reference, so only crashes and broken limits can be found");
+    let (warden, rules) = (warden()?, &judging.rules);
+    let stress = args.plan(&warden, solver, &judging);
+    let (name, against, seed) = (target.name(), against.unwrap_or_default(), stress.seed);
+    report::status("Stressing", format!("{name}{against}, from seed {seed}"));
+    if stress.reference.is_none() && rules.interactor.is_none() {
+        report::note(match rules.check {
+            Check::Compare(_) => "there is no reference, so only crashes and limits are checked",
+            Check::Checker(_) => {
+                "there is no reference, so the checker can find only invalid output"
+            }
+        });
     }
+    let Some(finding) = search(&stress, &judging)? else {
+        return Ok(Outcome::Success);
+    };
 
+    let suite = Suite::of(&target, args.tests.as_deref());
+    let case = suite.save(&finding.input, finding.expected.as_deref())?;
+    print(&show::verdict_line(&case.name, 0, &finding.report))?;
+    let autopsy = Autopsy::new(&target, &build, &case, &finding.report, rules, &builder);
+    print(&show::failure(&autopsy, &rules.limits))?;
+    let path = report::shown(&case.input);
+    let command = text::safe_line(&repeating(finding.sample));
+    print(&format!("saved as {path}\nrepeat with: {command}\n"))?;
+    Ok(Outcome::SolverAtFault)
+}
+
+/// Runs under a progress bar. If it finds nothing, it says how hard it looked.
+fn search(stress: &Stress<'_>, judging: &Judging) -> Result<Option<Finding>> {
     let (bar, started) = (progress_bar(stress.cases), Instant::now());
     let result = stress.run(|progress| match progress {
         Progress::Passed(_) => bar.inc(1),
@@ -120,75 +120,89 @@ pub fn run(args: &Args) -> Result<Outcome> {
     });
     bar.finish_and_clear();
     let finding = result.map_err(|error| {
-        let sample = if let Error::Helper(failure) = &error {
-            failure.sample
-        } else {
-            None
+        let sample = match &error {
+            Error::Helper(failure) => failure.sample,
+            _ => None,
         };
         let occasion = sample.map(|sample| format!("in `{}`", repeating(sample)));
-        judging.explain(error, &occasion.unwrap_or_default())
+        judging.explain(
+            error,
+            &occasion.unwrap_or_default(),
+            stress.reference.is_some(),
+        )
     })?;
-    let Some(finding) = finding else {
-        let (cases, seconds) = (
-            text::grouped(bar.position() as usize),
-            started.elapsed().as_secs_f64(),
-        );
+    if finding.is_none() {
+        let cases = text::grouped(bar.position() as usize);
+        let seconds = started.elapsed().as_secs_f64();
         print(&format!(
             "{GREEN}no failure{GREEN:#} in {cases} cases ({seconds:.1} s)\n"
         ))?;
-        return Ok(Outcome::Success);
-    };
-
-    let case = Suite::of(&target, args.tests.as_deref())
-        .save(&finding.input, finding.expected.as_deref())?;
-    print(&show::verdict_line(&case.name, 0, &finding.report))?;
-    let autopsy = Autopsy::new(
-        &target,
-        &build,
-        &case,
-        &finding.report,
-        &judging.rules,
-        &builder,
-    );
-    print(&show::failure(&autopsy, &judging.rules.limits))?;
-    let (path, command) = (
-        report::shown(&case.input),
-        text::safe_line(&repeating(finding.sample)),
-    );
-    print(&format!("saved as {path}\nrepeat with: {command}\n"))?;
-    Ok(Outcome::SolverAtFault)
+    }
+    Ok(finding)
 }
 
 impl Args {
+    fn plan<'a>(&self, warden: &'a Program, solver: Program, judging: &'a Judging) -> Stress<'a> {
+        let generator = judging.helpers.program(Role::Generator);
+        let cases = (self.cases.map(NonZero::get)).or(self.duration.map(|_| u64::MAX));
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        Stress {
+            warden,
+            rules: &judging.rules,
+            generator: generator.expect("it was among the origins"),
+            solver,
+            reference: judging.helpers.program(Role::Reference),
+            seed: self.seed.unwrap_or_else(fresh_seed),
+            sizes: self.size.map_or(1..=self.max_size, |size| size..=size),
+            cases: cases.unwrap_or(DEFAULT_CASES),
+            duration: self.duration.map(|limit| limit.0),
+            jobs: self.jobs.map_or_else(cores, usize::from),
+        }
+    }
+
     fn generator(&self, target: &Target) -> Result<Origin> {
         let (flag, problem) = (self.generator.as_deref(), target.problem.as_ref());
-        Origin::choose(Role::Generator, flag, problem, |p| &p.settings.generator)?.ok_or_else(|| {
-            report::failure(
-                format!("{} has no generator", target.name()),
-                "write generator.rs in the problem's folder, or pass --generator; it gets a seed and a size from 1 to 100, and prints an input",
-            )
-        })
+        Origin::choose(Role::Generator, flag, problem, |p| &p.settings.generator)?.ok_or_else(
+            || {
+                report::failure(
+                    format!("{} has no generator", target.name()),
+                    "`solder add-module generator` starts one; --generator takes any program \
+                 that gets a seed and a size from 1 to 100, and prints an input",
+                )
+            },
+        )
     }
 
     fn reference(&self, target: &Target) -> Result<Option<Origin>> {
-        let problem = target.problem.as_ref();
-        if let Some(typed) = &self.reference {
-            let is_name = typed.chars().all(|c| c.is_alphanumeric() || c == '_');
-            return match problem.filter(|_| is_name && !PathBuf::from(typed).is_file()) {
-                Some(problem) => problem.solver_file(Some(typed)).map(Origin::Rust),
-                None => Origin::of_flag(Role::Reference, typed),
-            }
-            .map(Some);
-        }
-        let Some((problem, key)) = problem.and_then(|p| Some((p, p.settings.reference.as_ref()?)))
-        else {
+        // An interactor needs no expected output.
+        if self.no_reference || self.judging.interactor(target)?.is_some() {
             return Ok(None);
+        }
+        let is_name = |typed: &str| {
+            typed.chars().all(|c| c.is_alphanumeric() || c == '_') && !Path::new(typed).is_file()
         };
-        // The reference itself is held against the default solver.
-        let candidates = [problem.solver_file_of_key(key)?, problem.solver_file(None)?];
-        let other = candidates.into_iter().find(|file| *file != target.file);
-        Ok(other.filter(|_| !self.no_reference).map(Origin::Rust))
+        let file = match (&self.reference, &target.problem) {
+            (Some(name), Some(problem)) if is_name(name) => Some(problem.solver_file(Some(name))?),
+            (Some(typed), _) => return Origin::of_flag(Role::Reference, typed).map(Some),
+            (None, Some(problem)) => other_solver(problem, &target.file)?,
+            (None, None) => None,
+        };
+        Ok(file.map(Origin::Rust))
     }
+}
+
+/// The first that is not on trial itself of the problem's reference, its default and its others.
+fn other_solver(problem: &Problem, on_trial: &Path) -> Result<Option<PathBuf>> {
+    let named = problem.settings.reference.iter();
+    let mut files = Vec::from_iter(named.map(|key| problem.solver_file_of_key(key)));
+    files.extend(
+        problem
+            .solvers()?
+            .iter()
+            .map(|name| problem.solver_file(Some(name))),
+    );
+    let is_other = |file: &Result<PathBuf>| !file.as_ref().is_ok_and(|file| file == on_trial);
+    files.into_iter().find(is_other).transpose()
 }
 
 fn fresh_seed() -> u64 {

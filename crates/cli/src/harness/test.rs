@@ -81,6 +81,13 @@ impl Tester<'_> {
     fn all(&self) -> Result<Vec<String>> {
         let workspace = Workspace::current()?;
         let (mut tested, mut failed, mut broken) = (0, Vec::new(), 0);
+        if workspace.ids()?.is_empty() {
+            let remedy = "`solder new` and `solder listen` start problems";
+            return Err(report::failure(
+                "no tests found: there is no problem yet",
+                remedy,
+            ));
+        }
         for problem in workspace.problems()? {
             let result = problem.and_then(|problem| {
                 let targets = self.targets(&workspace, &problem)?;
@@ -227,8 +234,10 @@ impl Tester<'_> {
         let mut verdicts = Vec::new();
         let (mut failures, mut asides) = (0, 0);
         for case in cases {
-            let report = (referee.judge(solver, case))
-                .map_err(|error| judging.explain(error, &format!("on case {}", case.name)))?;
+            let report = (referee.judge(solver, case)).map_err(|error| {
+                let occasion = format!("on case {}", case.name);
+                judging.explain(error, &occasion, case.expected.is_some())
+            })?;
             verdicts.push(report.verdict);
             let autopsy = || Autopsy::new(target, build, case, &report, rules, self.builder);
             if self.args.json {

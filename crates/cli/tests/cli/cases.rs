@@ -39,6 +39,9 @@ fn cases_are_found_added_and_chosen() {
 
     sandbox.write("test/10.in", "1").write("test/10.out", "2");
     sandbox.solder("test a.rs").exits(1);
+    let (_, closed) = std::io::pipe().unwrap();
+    let cut_short = sandbox.command("test a.rs").stdout(closed).status();
+    assert_eq!(cut_short.unwrap().code(), Some(2));
     for name in ["2", "2.in", "test/2.in"] {
         sandbox
             .solder(&format!("test a.rs --case {name}"))

@@ -73,7 +73,7 @@ fn an_interaction_that_fails_shows_its_transcript() {
     sandbox
         .solder("test a")
         .exits(2)
-        .says("write interactor.rs");
+        .says("solder add-module interactor");
     sandbox
         .solder("test --all")
         .exits(0)

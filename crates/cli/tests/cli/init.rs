@@ -9,6 +9,9 @@ fn a_new_workspace_passes_cargo_with_every_template() {
             .solder(&format!("new {name} --template {name}"))
             .exits(0);
     }
+    for name in ["generator", "checker", "interactor", "brute", "zigzag"] {
+        sandbox.solder(&format!("add-module {name} plain")).exits(0);
+    }
     // Plain module names would clash with each other or with a keyword, or draw a lint.
     for id in ["a-b", "a_b", "ub", "Big__Name"] {
         sandbox.solder(&format!("new {id}")).exits(0);

@@ -1,5 +1,6 @@
 //! Tests of the real binary on throwaway workspaces, a module for each feature.
 
+mod add_module;
 mod bundle;
 mod cases;
 #[cfg(unix)]

@@ -31,6 +31,7 @@ fn every_solver_in_this_repository_passes_its_tests() {
 #[test]
 fn drafts_are_skipped_and_one_failure_hides_no_other() {
     let sandbox = Sandbox::workspace();
+    sandbox.solder("test --all").exits(2).says("no tests found");
     sandbox
         .problem("a", "draft = true", &[("broken", "pub fn solve( {")])
         .problem("b", "", &[("echo", ECHO)]);

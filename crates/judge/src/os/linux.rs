@@ -72,22 +72,20 @@ pub fn prepare_child() {
     unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) };
 }
 
-/// Kills every child of this process, and those that it adopts as they die.
-pub fn kill_strays() {
-    // SAFETY: `waitpid` takes a null status, and the ids are those of our own unreaped children.
-    unsafe {
-        while libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) >= 0 {
-            let strays: Vec<_> = threads(libc::getpid()).flat_map(|t| children(&t)).collect();
-            let killed: Vec<_> = strays
-                .into_iter()
-                .filter(|&pid| libc::kill(pid, libc::SIGKILL) == 0)
-                .collect();
-            if killed.is_empty() {
-                return;
-            }
-            for pid in killed {
-                libc::waitpid(pid, ptr::null_mut(), 0);
-            }
+/// Kills the chosen children of this process, and those that it adopts as they die.
+pub fn kill_children(is_chosen: impl Fn(pid_t) -> bool) {
+    // Orphans go to the main thread.
+    let main_thread = PathBuf::from(format!("/proc/self/task/{}", std::process::id()));
+    loop {
+        let mut killed = children(&main_thread);
+        // SAFETY: the ids are those of our own unreaped children.
+        killed.retain(|&pid| is_chosen(pid) && unsafe { libc::kill(pid, libc::SIGKILL) } == 0);
+        if killed.is_empty() {
+            return;
+        }
+        for pid in killed {
+            // SAFETY: `waitpid` takes a null status.
+            unsafe { libc::waitpid(pid, ptr::null_mut(), 0) };
         }
     }
 }

@@ -45,7 +45,7 @@ impl Probe {
 // macOS cannot adopt orphans, so a descendant that leaves the process group is out of reach.
 pub fn adopt_orphans() {}
 pub fn prepare_child() {}
-pub fn kill_strays() {}
+pub fn kill_children(_: impl Fn(pid_t) -> bool) {}
 
 fn task_info(pid: pid_t) -> Option<libc::proc_taskinfo> {
     let mut info = MaybeUninit::<libc::proc_taskinfo>::zeroed();

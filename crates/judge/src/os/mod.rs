@@ -20,6 +20,8 @@ pub use unix::{Process, crash_name, detach, kill_strays};
 #[cfg(windows)]
 pub use windows::{Process, crash_name, detach, kill_strays};
 
+pub const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+
 /// Whether a process can read the terminal and gets its Ctrl-C.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Terminal {

@@ -9,8 +9,6 @@ use std::time::Duration;
 use super::{Exit, Snapshot, Terminal, kernel};
 use crate::{Ending, Limit, Limits};
 
-pub use kernel::kill_strays;
-
 /// Standard error is a file too, and a small output limit should not cut it short.
 const LEAST_FILE_SIZE: u64 = 256 << 20;
 
@@ -40,11 +38,16 @@ impl Process {
         };
         // SAFETY: the hook only makes system calls; it neither allocates nor takes a lock.
         let pid = unsafe { command.pre_exec(prepare) }.spawn()?.id() as libc::pid_t;
-        Ok(Self {
+        Ok(Self::of_child(pid))
+    }
+
+    /// Takes charge of a child of this process that nothing else waits for.
+    pub fn of_child(pid: libc::pid_t) -> Self {
+        Self {
             pid,
             probe: kernel::Probe::new(pid),
             reaped: false,
-        })
+        }
     }
 
     pub fn snapshot(&mut self) -> Snapshot {
@@ -111,6 +114,11 @@ impl Drop for Process {
             let _ = self.reap();
         }
     }
+}
+
+/// Kills every child of this process but those in `spared`.
+pub fn kill_strays(spared: &[&Process]) {
+    kernel::kill_children(|pid| spared.iter().all(|process| process.pid != pid));
 }
 
 /// Keeps the terminal's Ctrl-C from reaching the command.

@@ -129,7 +129,7 @@ pub fn detach(command: &mut Command) {
 }
 
 /// Nothing leaves a job.
-pub fn kill_strays() {}
+pub fn kill_strays(_: &[&Process]) {}
 
 pub fn crash_name(exception: i32) -> Option<&'static str> {
     Some(match exception {

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use super::{Dialogue, Failure, Job, Outcome, TICK, Watch, check_client};
+use super::{Dialogue, Failure, Job, Outcome, TICK, Watch, check_client, create};
+use crate::forking::Servers;
 use crate::os::{self, Activity};
 use crate::{Ending, Speaker, Transcript};
 
@@ -15,14 +16,14 @@ const DEADLOCK_LOOKS: u32 = 50;
 const KEPT_CHUNKS: usize = 400;
 const KEPT_CHUNK_BYTES: usize = 4 << 10;
 
-pub fn hold(solver: &Job, interactor: &Job) -> Result<Dialogue, Failure> {
+pub fn hold(solver: &Job, interactor: &Job, servers: &Servers) -> Result<Dialogue, Failure> {
     let record = SharedRecord::default();
     let (relaying, relays_done) = mpsc::channel::<()>();
     let (solver_reads, to_solver) = io::pipe()?;
     let (interactor_reads, to_interactor) = io::pipe()?;
     let start = |speaker, job: &Job, stdin: PipeReader, listener| -> Result<Party, Failure> {
         let (speech, stdout) = io::pipe()?;
-        let watch = job.start(stdin.into(), stdout.into())?;
+        let watch = job.start(stdin.into(), stdout.into(), create(&job.stderr)?)?;
         let (record, relaying) = (record.clone(), relaying.clone());
         thread::spawn(move || {
             relay(speaker, speech, listener, &record);
@@ -46,7 +47,7 @@ pub fn hold(solver: &Job, interactor: &Job) -> Result<Dialogue, Failure> {
     }
 
     // The relays end once every writer has, but on macOS a stray may hold a pipe open for ever.
-    os::kill_strays();
+    os::kill_strays(&servers.processes());
     drop(relaying);
     let _ = relays_done.recv_timeout(Duration::from_secs(1));
     let record = record.lock();

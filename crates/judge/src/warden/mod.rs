@@ -8,7 +8,8 @@
 mod dialogue;
 mod watch;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::io::{self, BufRead, Write};
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,7 +18,8 @@ use std::thread;
 
 use serde::{Deserialize, Serialize};
 
-use crate::os::{self, Terminal};
+use crate::forking::Servers;
+use crate::os::{self, Process, Terminal};
 use crate::{Ending, Limits, Program, Speaker, Transcript, Usage};
 pub(crate) use watch::{TICK, Watch};
 
@@ -86,19 +88,21 @@ pub fn serve_as_warden() -> io::Result<()> {
             .try_for_each(|l| sender.send(l));
         CLIENT_IS_GONE.store(true, Ordering::Relaxed);
     });
-    let mut owned = None;
+    let (mut owned, mut servers) = (None, Servers::default());
     for line in requests {
         let reply = match serde_json::from_str(&line)? {
             Request::Own { scratch } => {
                 owned = Some(scratch);
                 continue;
             }
-            Request::Run { job, stdin, stdout } => serde_json::to_string(&run(&job, stdin, stdout)),
+            Request::Run { job, stdin, stdout } => {
+                serde_json::to_string(&run(&job, stdin.as_deref(), &stdout, &mut servers))
+            }
             Request::Interact { solver, interactor } => {
-                serde_json::to_string(&dialogue::hold(&solver, &interactor))
+                serde_json::to_string(&dialogue::hold(&solver, &interactor, &servers))
             }
         };
-        os::kill_strays();
+        os::kill_strays(&servers.processes());
         if io::stdout().write_all((reply? + "\n").as_bytes()).is_err() {
             break;
         }
@@ -106,13 +110,22 @@ pub fn serve_as_warden() -> io::Result<()> {
     owned.map_or(Ok(()), fs_err::remove_dir_all)
 }
 
-fn run(job: &Job, stdin: Option<OsString>, stdout: OsString) -> Result<Outcome, Failure> {
-    let stdin = match stdin {
-        Some(path) => fs_err::File::open(path)?.into_file().into(),
-        None => Stdio::null(),
+fn run(
+    job: &Job,
+    stdin: Option<&OsStr>,
+    stdout_path: &OsStr,
+    servers: &mut Servers,
+) -> Result<Outcome, Failure> {
+    let stdin = stdin.unwrap_or(os::NULL_DEVICE.as_ref());
+    let (stdout, stderr) = (create(stdout_path)?, create(&job.stderr)?);
+    let forked = servers.fork(&job.program, job.limits, [stdin, stdout_path, &job.stderr]);
+    let mut watch = match forked.map_err(|error| job.did_not_start(error))? {
+        Some(process) => Watch::new(process, job.limits),
+        None => {
+            let stdin = fs_err::File::open(stdin)?.into_file();
+            job.start(stdin.into(), stdout.try_clone()?.into(), stderr)?
+        }
     };
-    let stdout = create(&stdout)?;
-    let mut watch = job.start(stdin, stdout.try_clone()?.into())?;
     while !watch.has_ended(TICK) {
         check_client()?;
         watch.look();
@@ -124,20 +137,23 @@ fn run(job: &Job, stdin: Option<OsString>, stdout: OsString) -> Result<Outcome, 
 }
 
 impl Job {
-    fn start(&self, stdin: Stdio, stdout: Stdio) -> Result<Watch, Failure> {
+    fn start(&self, stdin: Stdio, stdout: Stdio, stderr: File) -> Result<Watch, Failure> {
         let mut command = self.program.command();
-        command
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(create(&self.stderr)?);
-        Watch::start(command, self.limits, Terminal::Detached).map_err(|error| Failure::Start {
+        command.stdin(stdin).stdout(stdout).stderr(stderr);
+        let process = Process::spawn(command, &self.limits, Terminal::Detached)
+            .map_err(|error| self.did_not_start(error))?;
+        Ok(Watch::new(process, self.limits))
+    }
+
+    fn did_not_start(&self, error: io::Error) -> Failure {
+        Failure::Start {
             program: self.program.path().into(),
             reason: error.to_string(),
-        })
+        }
     }
 }
 
-fn create(path: &OsString) -> io::Result<std::fs::File> {
+fn create(path: &OsStr) -> io::Result<File> {
     // ext4 sends a truncated file to the disk when it is closed, and a new one only much later.
     let _ = std::fs::remove_file(path);
     Ok(fs_err::File::create(path)?.into_file())

@@ -1,11 +1,10 @@
 //! Holds one process to its limits.
 
 use std::io;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::Outcome;
-use crate::os::{Activity, Process, Terminal};
+use crate::os::{Activity, Process};
 use crate::{Ending, Limit, Limits, Usage};
 
 /// How often a process is measured. At the speed that pages can be touched, it can pass its memory
@@ -28,15 +27,15 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn start(command: Command, limits: Limits, terminal: Terminal) -> io::Result<Self> {
-        Ok(Self {
+    pub fn new(process: Process, limits: Limits) -> Self {
+        Self {
             started: Instant::now(),
-            process: Process::spawn(command, &limits, terminal)?,
+            process,
             limits,
             usage: Usage::default(),
             idle: Duration::ZERO,
             lately_idle: Duration::ZERO,
-        })
+        }
     }
 
     pub fn has_ended(&self, patience: Duration) -> bool {

@@ -9,6 +9,7 @@ fn compile(source: &str, cache: &Cache) -> Compiled {
     let build = Build {
         source,
         arguments: &QUICK.map(Into::into),
+        start: Start::Plain,
     };
     Compiler::new("rustc")
         .unwrap()
@@ -81,6 +82,7 @@ fn a_compile_error_is_the_sources_fault_and_a_bad_flag_is_not() {
     let build = Build {
         source: "fn main() {}",
         arguments: &["--no-such-flag".into()],
+        start: Start::Plain,
     };
     let error = Compiler::new("rustc")
         .unwrap()
@@ -98,6 +100,7 @@ fn std_items_newer_than_a_version_are_found() {
     let build = Build {
         source,
         arguments: &QUICK.map(Into::into),
+        start: Start::Plain,
     };
     let rustc = Compiler::new("rustc").unwrap();
     assert_eq!(

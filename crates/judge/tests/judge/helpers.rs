@@ -57,6 +57,21 @@ fn a_kattis_checker_reads_the_output_and_leaves_feedback() {
 }
 
 #[test]
+fn with_no_answer_a_checker_may_reject_but_not_accept() {
+    let checker = Helper {
+        program: sh(r#"grep -q valid "$2" && cmp "$2" "$3""#),
+        protocol: Protocol::Testlib,
+    };
+    let rules = Rules {
+        check: Check::Checker(checker),
+        ..rules()
+    };
+    let verdict = |solver| judge(&rules, &sh(solver), "", None).unwrap().verdict;
+    assert_eq!(verdict("echo valid"), Verdict::NotCompared);
+    assert_eq!(verdict("echo junk"), Verdict::WrongAnswer);
+}
+
+#[test]
 fn a_broken_checker_is_blamed() {
     for (protocol, checker) in [
         (Protocol::Testlib, "exit 3"),

@@ -3,6 +3,8 @@
 mod cases;
 mod compare;
 mod compile;
+#[cfg(target_os = "linux")]
+mod forking;
 #[cfg(unix)]
 mod helpers;
 #[cfg(unix)]

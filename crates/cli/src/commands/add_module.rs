@@ -1,0 +1,64 @@
+//! `solder add-module`.
+
+use anyhow::Result;
+
+use crate::problem::HELPERS;
+use crate::workspace::Workspace;
+use crate::{Outcome, files, modules, report, start, text};
+
+/// Add a solver, a generator, a checker or an interactor to a problem, and print its path
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  solder add-module brute 1697
+  solder add-module generator a")]
+pub struct Args {
+    /// `generator`, `checker`, `interactor`, or the name of another solver
+    name: String,
+    /// The problem's id, or its letter in the latest contest [default: the problem whose folder you are in]
+    id: Option<String>,
+    /// The file of templates/solvers that a solver starts from [default: plain]
+    #[arg(long, value_name = "NAME")]
+    template: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let workspace = Workspace::current()?;
+    let name = args.name.strip_suffix(".rs").unwrap_or(&args.name);
+    check_name(name)?;
+    let problem = workspace.problem(&workspace.identify(args.id.as_deref())?)?;
+    if let Some(file) = problem.module_file(name) {
+        let message = format!("{} already exists", report::shown(&file));
+        return Err(report::failure(
+            message,
+            "carry on there, or choose another name",
+        ));
+    }
+    let template = if HELPERS.contains(&name) {
+        workspace.root.join(format!("templates/helpers/{name}.rs"))
+    } else {
+        start::template(&workspace, args.template.as_deref())?
+    };
+    let _lock = workspace.lock()?;
+    // The file comes first, so that the workspace builds wherever this is interrupted.
+    let file = problem.dir.join(format!("{name}.rs"));
+    files::create(&file, &text::read(&template)?)?;
+    modules::declare(&problem.dir.join("mod.rs"), name)?;
+    report::status("Added", format!("{name} to {}", problem.id));
+    super::print(report::shown(&file) + "\n")?;
+    Ok(Outcome::Success)
+}
+
+fn check_name(name: &str) -> Result<()> {
+    let is_plain = |c| matches!(c, 'a'..='z' | '0'..='9' | '_');
+    // syn takes `gen`, which is a keyword only since Rust 2024.
+    let is_reserved =
+        matches!(name, "gen" | "tests") || syn::parse_str::<syn::Ident>(name).is_err();
+    if is_reserved || !name.chars().all(is_plain) {
+        return Err(report::failure(
+            format!("`{name}` cannot be a module's name"),
+            "give a name such as `brute` before the problem's id: \
+             small letters, digits and `_`, and neither a keyword nor `tests`",
+        ));
+    }
+    Ok(())
+}

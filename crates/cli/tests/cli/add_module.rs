@@ -1,0 +1,47 @@
+//! `solder add-module`.
+
+use crate::sandbox::{Sandbox, files_in};
+
+#[test]
+fn the_templates_work_together_as_they_come() {
+    let sandbox = Sandbox::workspace();
+    sandbox.solder("new a").exits(0);
+    for name in ["generator", "brute", "checker"] {
+        let run = sandbox.solder_in("problems/a", &format!("add-module {name}"));
+        assert_eq!(run.exits(0).stdout, format!("{name}.rs\n"));
+    }
+    sandbox
+        .solder("stress a --cases 5 --max-size 20")
+        .exits(0)
+        .says("a/solution against problems/a/brute.rs");
+
+    sandbox.solder("new b --template interactive").exits(0);
+    sandbox.solder("add-module interactor b").exits(0);
+    sandbox.solder("add-case b --input 7").exits(0);
+    sandbox.solder("test b").exits(0).prints("1 of 1 accepted");
+}
+
+#[test]
+fn the_declaration_never_takes_another_modules_attribute() {
+    let sandbox = Sandbox::workspace();
+    sandbox.solder("new a").exits(0);
+    let before = "#[allow(unused)]\r\npub mod solution;\r\n";
+    sandbox.write("problems/a/mod.rs", before);
+    sandbox.solder("add-module brute a").exits(0);
+    let after = format!("{before}pub mod brute;\r\n");
+    assert_eq!(sandbox.read("problems/a/mod.rs"), after);
+}
+
+#[test]
+fn a_refusal_changes_nothing() {
+    let sandbox = Sandbox::workspace();
+    sandbox.solder("new a").exits(0);
+    let before = files_in(&sandbox.path("problems"));
+    for name in ["../b", "1697", "fn", "mod", "tests", "Brute", "_", "''"] {
+        let run = sandbox.solder(&format!("add-module {name} a"));
+        run.exits(2).says("cannot be a module's name");
+    }
+    let again = sandbox.solder("add-module solution a");
+    again.exits(2).says("already exists");
+    assert!(files_in(&sandbox.path("problems")) == before);
+}
