@@ -14,6 +14,10 @@ bench *names:
 installs:
     .ci/installs
 
+# Type-check solder for Windows
+windows:
+    .ci/windows
+
 # Check the default solvers against an independent search (minutes)
 prove:
     cargo test --release -p problems -- --ignored
