@@ -10,9 +10,8 @@ pub type Solver = fn(&mut Input, &mut Output);
 /// What `solver` prints for `input`, less the last line break.
 pub fn answer(solver: Solver, input: &str) -> String {
     // `kit::output_of` would start a thread for each of many thousand inputs.
-    let mut out = Output::memory();
-    solver(&mut Input::from(input), &mut out);
-    out.into_string().trim_end().to_owned()
+    let text = Output::capture(|out| solver(&mut Input::from(input), out));
+    text.trim_end().to_owned()
 }
 
 /// Checks that every solver turns each input into its output.

@@ -8,6 +8,10 @@ pub const FILES: &[(&str, &str)] = &[
     (".gitignore", include_str!("workspace/gitignore")),
     ("Cargo.toml", include_str!("workspace/root.toml")),
     ("crates/kit/Cargo.toml", include_str!("workspace/kit.toml")),
+    (
+        "crates/kit/rustfmt.toml",
+        include_str!("workspace/kit-rustfmt.toml"),
+    ),
     ("justfile", include_str!("workspace/justfile.in")),
     (
         "problems/Cargo.toml",

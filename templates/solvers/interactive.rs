@@ -3,11 +3,11 @@ use kit::{Input, Output};
 pub fn solve(input: &mut Input, out: &mut Output) {
     let n: i64 = input.read();
     let answer = ask(input, out, n);
-    out.line(("!", answer));
+    out.row(("!", answer));
 }
 
 fn ask(input: &mut Input, out: &mut Output, question: i64) -> i64 {
-    out.line(("?", question));
+    out.row(("?", question));
     out.flush();
     input.read()
 }

@@ -28,12 +28,10 @@ pub const WORKLOADS: &[Workload] = &[
     streamed("a_plus_b", |out, below| {
         out.line(1_000_000);
         for _ in 0..1_000_000 {
-            out.line([(); 2].map(|()| below(10u64.pow(18) + 1)));
+            out.row([(); 2].map(|()| below(10u64.pow(18) + 1)));
         }
     }),
-    streamed("write", |out, below| {
-        out.line((10_000_000, below(u64::MAX)))
-    }),
+    streamed("write", |out, below| out.row((10_000_000, below(u64::MAX)))),
     streamed("floats", |out, below| {
         out.line(2_000_000);
         for _ in 0..2_000_000 {
@@ -60,7 +58,7 @@ const fn grid(name: &'static str) -> Workload {
     Workload {
         name,
         generate: |out, below| {
-            out.line((SIDE, SIDE));
+            out.row((SIDE, SIDE));
             for _ in 0..SIDE {
                 out.join((0..SIDE).map(|_| ['.', '#'][below(2) as usize]), "");
             }

@@ -1,7 +1,7 @@
-//! Running a solver: on a judge, and in a test.
+//! Running a solver on a judge.
 
 use crate::{arch, Input, Output};
-use std::{fs, panic, thread};
+use std::{fs, panic::resume_unwind, thread};
 
 /// Runs `solve` on standard input and output, with a stack fit for deep recursion.
 ///
@@ -16,9 +16,7 @@ pub fn run(solve: fn(&mut Input, &mut Output)) {
     }
     arch::share_heap();
     match thread::Builder::new().stack_size(stack).spawn(task) {
-        Ok(thread) => thread
-            .join()
-            .unwrap_or_else(|error| panic::resume_unwind(error)),
+        Ok(thread) => thread.join().unwrap_or_else(|error| resume_unwind(error)),
         Err(_) => task(),
     }
 }
@@ -28,34 +26,4 @@ fn limit(name: &str) -> Option<usize> {
     let limits = fs::read_to_string("/proc/self/limits").ok()?;
     let soft = limits.split_once(name)?.1.split_whitespace().next()?;
     Some(soft.parse().unwrap_or(usize::MAX))
-}
-
-/// What `solve` prints for `input`, so that a test is one line.
-///
-/// ```
-/// use kit::{Input, Output};
-///
-/// fn solve(input: &mut Input, out: &mut Output) {
-///     let (a, b): (i64, i64) = input.read();
-///     out.line(a + b);
-/// }
-///
-/// assert_eq!(kit::output_of(solve, "1 2"), "3\n");
-/// ```
-pub fn output_of(solve: fn(&mut Input, &mut Output), input: &str) -> String {
-    let task = || {
-        let mut out = Output::memory();
-        solve(&mut Input::from(input), &mut out);
-        out.into_string()
-    };
-    // A test's own thread has a stack of only 2 MiB.
-    thread::scope(|scope| {
-        let builder = thread::Builder::new().stack_size(512 << 20);
-        let thread = builder
-            .spawn_scoped(scope, task)
-            .expect("cannot start a thread");
-        thread
-            .join()
-            .unwrap_or_else(|error| panic::resume_unwind(error))
-    })
 }

@@ -1,6 +1,6 @@
 //! A rectangle of bytes in one allocation.
 
-use crate::{room_for, Input, Output, Writable};
+use crate::{room_for, scanner::Scanner, Input, Output, Writable};
 use std::ops::{Index, IndexMut};
 
 /// Rows of equal length, from [`Input::byte_grid`]. `grid[y]` is a row and `grid[y][x]` a byte.
@@ -8,9 +8,7 @@ use std::ops::{Index, IndexMut};
 /// ```
 /// let mut grid = kit::Input::from(".#.\n##.\n").byte_grid(2, 3);
 /// grid[0][0] = b'S';
-/// let mut out = kit::Output::memory();
-/// out.line(&grid);
-/// assert_eq!(out.into_string(), "S#.\n##.\n");
+/// assert_eq!(kit::Output::capture(|out| out.line(&grid)), "S#.\n##.\n");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ByteGrid {
@@ -25,11 +23,12 @@ impl Input {
         let mut cells = room_for(height.saturating_mul(width));
         let mut scanner = self.0.borrow_mut();
         for _ in 0..height {
+            if let Some(row) = scanner.plain_row(width) {
+                cells.extend_from_slice(row);
+                continue;
+            }
             let row = scanner.token();
-            assert!(
-                !row.is_empty(),
-                "the input ended where a ByteGrid row was expected"
-            );
+            assert!(!row.is_empty(), "the input ended; expected a ByteGrid row");
             if row.len() != width {
                 let (shown, len) = (String::from_utf8_lossy(row), row.len());
                 panic!("cannot read \"{shown:.100}\" as a ByteGrid row: {len} bytes, not {width}");
@@ -37,6 +36,19 @@ impl Input {
             cells.extend_from_slice(row);
         }
         ByteGrid { cells, width }
+    }
+}
+
+impl Scanner {
+    /// Consumes a line that is one token of `width` bytes. Checking that is quicker than searching.
+    fn plain_row(&mut self, width: usize) -> Option<&[u8]> {
+        let start = self.start;
+        let (&ending, row) = self.buffer[start..self.end].get(..=width)?.split_last()?;
+        if ending != b'\n' || row.iter().copied().min()? <= b' ' {
+            return None;
+        }
+        self.seek(start + width + 1);
+        Some(&self.buffer[start..][..width])
     }
 }
 
@@ -64,8 +76,6 @@ impl IndexMut<usize> for ByteGrid {
 }
 
 impl Writable for ByteGrid {
-    const SEPARATOR: u8 = b'\n';
-
     fn write(&self, out: &mut Output) {
         for (y, row) in self.rows().enumerate() {
             if y > 0 {

@@ -1,10 +1,7 @@
 //! The reader, and the types that it reads.
 
-use crate::scanner::Scanner;
-use std::any::type_name;
-use std::cell::RefCell;
-use std::io::{self, Read};
-use std::str::{self, FromStr};
+use crate::{convert, scanner::Scanner};
+use std::{cell::RefCell, io, str::FromStr};
 
 /// A fast, checked reader of tokens and lines.
 ///
@@ -21,13 +18,18 @@ pub struct Input(pub(crate) RefCell<Scanner>);
 
 impl Input {
     /// Reads from any source, such as a file.
-    pub fn new(source: impl Read + 'static) -> Self {
+    pub fn new(source: impl io::Read + 'static) -> Self {
         Self(RefCell::new(Scanner::new(Box::new(source))))
     }
 
     /// Reads standard input. Make only one, since it reads ahead.
     pub fn stdin() -> Self {
         Self::new(io::stdin())
+    }
+
+    /// Reads from a string. As an impl of `From` this would be in every bundle.
+    pub fn from(text: &str) -> Self {
+        Self::new(io::Cursor::new(text.to_owned()))
     }
 
     /// Reads a number, a `char`, a `String`, a tuple, an array or any other [`Readable`].
@@ -38,23 +40,20 @@ impl Input {
     }
 
     /// Reads one token as any [`FromStr`] type.
-    #[inline(never)]
+    #[cold]
     #[track_caller]
     pub fn parse<T: FromStr>(&self) -> T {
-        let mut scanner = self.0.borrow_mut();
-        let token = scanner.token();
-        if token.is_empty() {
-            panic!("the input ended where {} was expected", type_name::<T>());
+        convert::parse(self.0.borrow_mut().token())
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn number<T: FromStr>(&self, convert: impl Fn(&[u8], usize) -> Option<T>) -> T {
+        let quick = self.0.borrow_mut().quick(convert);
+        match quick {
+            Some(number) => number,
+            None => self.parse(),
         }
-        let Some(value) = str::from_utf8(token)
-            .ok()
-            .and_then(|text| text.parse().ok())
-        else {
-            let shown = String::from_utf8_lossy(&token[..token.len().min(100)]);
-            let cut = if token.len() > 100 { "..." } else { "" };
-            panic!("cannot read {shown:?}{cut} as {}", type_name::<T>());
-        };
-        value
     }
 
     /// Reads `len` values.
@@ -92,10 +91,7 @@ impl Input {
     #[track_caller]
     pub fn bytes(&self) -> Vec<u8> {
         let token = self.0.borrow_mut().token().to_vec();
-        assert!(
-            !token.is_empty(),
-            "the input ended where Bytes was expected"
-        );
+        assert!(!token.is_empty(), "the input ended; expected Bytes");
         token
     }
 
@@ -103,48 +99,6 @@ impl Input {
     #[track_caller]
     pub fn chars(&self) -> Vec<char> {
         self.parse::<String>().chars().collect()
-    }
-
-    /// Reads a line, without its `\n` or `\r\n`.
-    ///
-    /// After a token this is the rest of the token's line, less the one blank that ended the token.
-    /// If that rest is all white space, it is the next line instead.
-    ///
-    /// ```
-    /// let input = kit::Input::from("2\r\n a b\r\nsay c d\r\n");
-    /// assert_eq!(input.read::<u8>(), 2);
-    /// assert_eq!(input.line(), " a b");
-    /// assert_eq!(input.read::<String>(), "say");
-    /// assert_eq!(input.line(), "c d");
-    /// ```
-    #[track_caller]
-    pub fn line(&self) -> String {
-        let Some(line) = self.0.borrow_mut().next_line() else {
-            panic!("the input ended where a line was expected");
-        };
-        text_of(line)
-    }
-
-    /// Reads all the lines that are left, blank ones too.
-    #[track_caller]
-    pub fn lines(&self) -> Vec<String> {
-        let mut scanner = self.0.borrow_mut();
-        let mut lines = Vec::new();
-        while let Some(line) = scanner.next_line() {
-            lines.push(text_of(line));
-        }
-        lines
-    }
-
-    /// Whether nothing but white space is left. It consumes nothing.
-    pub fn at_end(&self) -> bool {
-        self.0.borrow_mut().at_end()
-    }
-}
-
-impl From<&str> for Input {
-    fn from(text: &str) -> Self {
-        Self::new(io::Cursor::new(text.to_owned()))
     }
 }
 
@@ -155,17 +109,6 @@ pub fn room_for<T>(len: usize) -> Vec<T> {
     let _ = values.try_reserve_exact(len);
     crate::arch::use_huge_pages(values.spare_capacity_mut());
     values
-}
-
-#[track_caller]
-fn text_of(line: Vec<u8>) -> String {
-    match String::from_utf8(line) {
-        Ok(text) => text,
-        Err(error) => {
-            let shown = String::from_utf8_lossy(error.as_bytes());
-            panic!("cannot read the line \"{shown:.100}\" as String: it is not UTF-8")
-        }
-    }
 }
 
 /// A type that [`Input::read`] can read.
@@ -190,34 +133,20 @@ pub trait Readable: Sized {
     fn read(input: &Input) -> Self;
 }
 
-macro_rules! read_numbers {
-    ($convert:ident, $signed:literal: $($type:ty)*) => {$(
+macro_rules! read_scalars {
+    ($($type:ty),* => |$input:ident| $read:expr) => {$(
         impl Readable for $type {
             #[inline(always)]
-            fn read(input: &Input) -> Self {
-                let number = input.0.borrow_mut().number($signed, Scanner::$convert);
-                match number {
-                    Some(number) => number,
-                    None => input.parse(),
-                }
+            fn read($input: &Input) -> Self {
+                $read
             }
         }
     )*};
 }
-read_numbers!(integer, false: u8 u16 u32 u64 u128 usize);
-read_numbers!(integer, true: i8 i16 i32 i64 i128 isize);
-read_numbers!(float, true: f64);
-
-macro_rules! read_parsed {
-    ($($type:ty)*) => {$(
-        impl Readable for $type {
-            fn read(input: &Input) -> Self {
-                input.parse()
-            }
-        }
-    )*};
-}
-read_parsed!(f32 char String);
+read_scalars!(u8, u16, u32, u64, u128, usize => |input| input.number(convert::unsigned));
+read_scalars!(i8, i16, i32, i64, i128, isize => |input| input.number(convert::signed));
+read_scalars!(f64 => |input| input.number(convert::float));
+read_scalars!(f32, char, String => |input| input.parse());
 
 macro_rules! read_tuples {
     ($(($($T:ident)*))*) => {$(

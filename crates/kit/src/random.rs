@@ -21,10 +21,7 @@ pub struct Random {
 impl Random {
     /// Starts from `seed`, at full size.
     pub fn new(seed: u64) -> Self {
-        Self {
-            state: seed,
-            size: FULL_SIZE,
-        }
+        Self { state: seed, size: FULL_SIZE }
     }
 
     /// Starts from a generator's arguments: a seed, and a size from 1 (tiny) to 100 (the

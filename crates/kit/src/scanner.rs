@@ -1,226 +1,106 @@
-//! Splits a stream into tokens and lines, and reads plain numbers straight from the buffer.
+//! Splits a stream into tokens.
 
 use crate::arch;
-use std::collections::VecDeque;
-use std::io::{self, Read};
-use std::ops::Range;
+use std::{io, mem, ops::Range};
 
-const SIZE: usize = 1 << 16;
-/// Room on both sides of the data, so that a wide load near either end stays in the buffer.
-const PAD: usize = 64;
+/// The most that one `read` asks for.
+const CHUNK: usize = 1 << 16;
+/// How many bytes are searched for white space at a time.
+const BLOCK: usize = 64;
+const BOM: &[u8] = "\u{feff}".as_bytes();
 
 pub struct Scanner {
-    source: Box<dyn Read>,
-    /// What `at_end` took from the source to look at.
-    peeked: VecDeque<u8>,
-    buffer: Box<[u8; PAD + SIZE + PAD]>,
-    /// `start..end` is unread. Positions leave out the padding.
-    start: usize,
-    end: usize,
-    /// The unread white space among the 64 bytes before `scanned`, a bit for each byte.
+    source: Box<dyn io::Read>,
+    /// The unread bytes are `start..end`. A block's worth of room on both sides keeps wide loads
+    /// in bounds. It grows only for a token or a line that does not fit.
+    pub buffer: Vec<u8>,
+    pub start: usize,
+    pub end: usize,
+    /// Where the last search began, and a bit for each blank that it found and that is unread.
+    block: usize,
     blanks: u64,
-    scanned: usize,
-    /// A token that the end of the buffer cut in two.
-    spill: Vec<u8>,
+    /// A byte order mark may still come.
     fresh: bool,
 }
 
 impl Scanner {
-    pub fn new(source: Box<dyn Read>) -> Self {
-        Self {
-            source,
-            peeked: VecDeque::new(),
-            buffer: vec![0; PAD + SIZE + PAD].try_into().unwrap(),
-            start: 0,
-            end: 0,
-            blanks: 0,
-            scanned: 0,
-            spill: Vec::new(),
-            fresh: true,
-        }
+    pub fn new(source: Box<dyn io::Read>) -> Self {
+        let buffer = vec![0; BLOCK];
+        Self { source, buffer, start: BLOCK, end: BLOCK, block: 0, blanks: 0, fresh: true }
     }
 
-    /// Replaces the buffer's contents. It waits for no more than one byte, since an interactive
-    /// judge sends nothing further until it has an answer. False at the end of the input.
-    fn refill(&mut self) -> bool {
-        const BOM: &[u8] = "\u{feff}".as_bytes();
-        let data = &mut self.buffer[PAD..];
-        self.end = 0;
-        while self.end == 0 || self.fresh && BOM.starts_with(&data[..self.end]) {
-            let mut source = (&mut self.peeked).chain(&mut self.source);
-            match source.read(&mut data[self.end..SIZE]) {
-                Ok(0) => break,
-                Ok(count) => self.end += count,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => panic!("cannot read the input: {error}"),
-            }
-        }
-        // Stale white space past the end would cut a token short.
-        data[self.end..][..PAD].fill(0);
-        let marked = std::mem::take(&mut self.fresh) && data.starts_with(BOM);
-        self.seek(if marked { BOM.len() } else { 0 });
-        self.start < self.end
-    }
-
-    #[inline(always)]
-    fn seek(&mut self, position: usize) {
-        (self.start, self.scanned, self.blanks) = (position, position, 0);
-    }
-
-    #[inline(always)]
-    fn data(&self, span: Range<usize>) -> &[u8] {
-        &self.buffer[PAD..][span]
-    }
-
-    /// Takes the bytes up to the next white space, and that one blank, if the buffer has one.
+    /// Consumes the next blank, if the buffer has one, and tells what lay before it.
     #[inline(always)]
     fn piece(&mut self) -> Option<Range<usize>> {
         while self.blanks == 0 {
-            if self.scanned >= self.end {
+            if self.block + BLOCK >= self.end {
                 return None;
             }
-            // Here and below, `% SIZE` changes nothing but spares a bounds check.
-            let block = &self.buffer[PAD + self.scanned % SIZE..][..64];
-            self.blanks = arch::blanks(block.try_into().unwrap());
-            self.scanned += 64;
+            self.block += BLOCK;
+            self.blanks = arch::blanks(&self.buffer[self.block..self.block + BLOCK]);
         }
-        let end = self.scanned + self.blanks.trailing_zeros() as usize - 64;
+        let end = self.block + self.blanks.trailing_zeros() as usize;
         self.blanks &= self.blanks - 1;
-        Some(std::mem::replace(&mut self.start, end + 1)..end)
+        Some(mem::replace(&mut self.start, end + 1)..end)
     }
 
-    /// The next token, which is empty at the end of the input.
+    /// What `convert` makes of the next token. A token that it declines, or that is not all in
+    /// the buffer, is left for `token`. With no call in here, a solver's loop keeps its registers.
+    #[inline(always)]
+    pub fn quick<T>(&mut self, convert: impl Fn(&[u8], usize) -> Option<T>) -> Option<T> {
+        let mut piece = self.piece()?;
+        while piece.start == piece.end {
+            piece = self.piece()?;
+        }
+        let Range { start, end } = piece;
+        let value = convert(&self.buffer[end - 32..end], end - start);
+        if value.is_none() {
+            self.seek(start);
+        }
+        value
+    }
+
+    /// The next token, which is empty only at the end of the input.
     pub fn token(&mut self) -> &[u8] {
-        self.spill.clear();
         loop {
-            let piece = self.piece();
-            let span = piece.clone().unwrap_or(self.start..self.end);
-            if piece.is_some() && self.spill.is_empty() {
-                if span.is_empty() {
-                    continue;
-                }
-                return self.data(span);
-            }
-            self.spill.extend(&self.buffer[PAD..][span]);
-            if piece.is_some() || !self.refill() {
-                return &self.spill;
+            match self.piece() {
+                Some(piece) if piece.is_empty() => {}
+                Some(piece) => return &self.buffer[piece],
+                None if self.refill() => {}
+                None => return &self.buffer[mem::replace(&mut self.start, self.end)..self.end],
             }
         }
     }
 
-    /// Hands `convert` the digits of the next token and whether a minus sign came before them.
-    /// A token that it declines, or that is not all in the buffer, is left for [`Self::token`].
+    /// Makes `position` the first unread byte.
     #[inline(always)]
-    pub fn number<T>(
-        &mut self,
-        signed: bool,
-        convert: impl Fn(&Self, Range<usize>, bool) -> Option<T>,
-    ) -> Option<T> {
-        let mut span = self.piece()?;
-        while span.is_empty() {
-            span = self.piece()?;
-        }
-        let minus = signed && self.buffer[PAD + span.start % SIZE] == b'-';
-        let number = convert(self, span.start + minus as usize..span.end, minus);
-        if number.is_none() {
-            self.seek(span.start);
-        }
-        number
+    pub fn seek(&mut self, position: usize) {
+        (self.start, self.block, self.blanks) = (position, position - BLOCK, 0);
     }
 
-    /// The value of `span`, if it is digits alone and fits.
-    #[inline(always)]
-    fn natural(&self, span: Range<usize>) -> Option<u64> {
-        let window = &self.buffer[PAD + span.end % SIZE - 32..][..32];
-        let digits = |at: usize, len| arch::digits(window[at..at + 16].try_into().unwrap(), len);
-        match span.end - span.start {
-            len @ 1..=16 => digits(16, len),
-            len @ 17..=20 => digits(0, len - 16)?
-                .checked_mul(10u64.pow(16))?
-                .checked_add(digits(16, 16)?),
-            _ => None,
+    /// Moves the unread bytes to the front and adds more, or returns false at the end of the input.
+    /// It reads only once, since an interactive judge sends nothing further until it has an answer.
+    ///
+    /// The search goes on with the new bytes. A caller that leaves blanks unread must `seek`.
+    pub fn refill(&mut self) -> bool {
+        let kept = BLOCK + self.end - self.start;
+        self.buffer.copy_within(self.start - BLOCK..self.end, 0);
+        self.buffer.resize(kept + CHUNK + BLOCK, 0);
+        (self.start, self.end, self.block) = (BLOCK, kept, kept - BLOCK);
+        let count = match self.source.read(&mut self.buffer[kept..][..CHUNK]) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return self.refill(),
+            result => result.expect("cannot read the input"),
+        };
+        self.end += count;
+        // Stale white space past the end would cut a token short.
+        self.buffer[self.end..][..BLOCK].fill(0);
+        let unread = &self.buffer[BLOCK..self.end];
+        if self.fresh && count > 0 && BOM.starts_with(unread) {
+            return self.refill();
         }
+        if mem::take(&mut self.fresh) && unread.starts_with(BOM) {
+            self.start += BOM.len();
+        }
+        count > 0
     }
-
-    #[inline(always)]
-    pub fn integer<T: TryFrom<u64> + TryFrom<i64>>(
-        &self,
-        span: Range<usize>,
-        minus: bool,
-    ) -> Option<T> {
-        let n = self.natural(span)?;
-        if T::try_from(-1i64).is_err() {
-            return T::try_from(n).ok();
-        }
-        let n = i64::try_from(n).ok()?;
-        T::try_from(if minus { -n } else { n }).ok()
-    }
-
-    /// Up to 15 digits and their power of ten are both exact, so one division rounds correctly.
-    #[inline(always)]
-    pub fn float(&self, span: Range<usize>, minus: bool) -> Option<f64> {
-        let text = self.data(span.clone());
-        let places = text.iter().rev().position(|&byte| byte == b'.');
-        let places = places.filter(|_| text.len() <= 16)?;
-        let (point, scale) = (span.end - places - 1, 10u64.pow(places as u32));
-        let n = self.natural(span.start..point)? * scale + self.natural(point + 1..span.end)?;
-        Some(n as f64 / scale as f64 * [1.0, -1.0][minus as usize])
-    }
-
-    /// The next line without its ending. See [`crate::Input::line`].
-    pub fn next_line(&mut self) -> Option<Vec<u8>> {
-        let previous = self.buffer[PAD + self.start - 1];
-        let after_token = is_blank(&previous) && previous != b'\n';
-        let mut line = self.rest_of_line()?;
-        if after_token && line.iter().all(is_blank) {
-            line = self.rest_of_line()?;
-        }
-        while line.last() == Some(&b'\r') {
-            line.pop();
-        }
-        Some(line)
-    }
-
-    fn rest_of_line(&mut self) -> Option<Vec<u8>> {
-        use std::io::BufRead;
-        let mut line = Vec::new();
-        loop {
-            let mut unread = self.data(self.start..self.end);
-            let count = unread.read_until(b'\n', &mut line).unwrap();
-            self.seek(self.start + count);
-            if line.last() == Some(&b'\n') {
-                line.pop();
-                return Some(line);
-            }
-            if !self.refill() {
-                return (!line.is_empty()).then_some(line);
-            }
-        }
-    }
-
-    /// Whether only white space is left. It consumes none, as a line may begin with some.
-    pub fn at_end(&mut self) -> bool {
-        if self.fresh {
-            self.refill();
-        }
-        let unread = self.data(self.start..self.end);
-        let mut blank = unread.iter().chain(&self.peeked).all(is_blank);
-        while blank {
-            let mut chunk = [0; 256];
-            match self.source.read(&mut chunk) {
-                Ok(0) => break,
-                Ok(count) => {
-                    self.peeked.extend(&chunk[..count]);
-                    blank = chunk[..count].iter().all(is_blank);
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => panic!("cannot read the input: {error}"),
-            }
-        }
-        blank
-    }
-}
-
-fn is_blank(byte: &u8) -> bool {
-    matches!(byte, 9..=13 | 32)
 }

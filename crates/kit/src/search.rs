@@ -18,10 +18,7 @@ pub struct Routes {
 
 impl Routes {
     fn new(size: usize) -> Self {
-        Self {
-            costs: vec![UNREACHED; size],
-            previous: vec![0; size],
-        }
+        Self { costs: vec![UNREACHED; size], previous: vec![0; size] }
     }
 
     /// Records the move if it stays in range and beats every route to `to` so far.

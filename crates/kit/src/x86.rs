@@ -2,41 +2,37 @@
 
 use std::arch::x86_64::*;
 
-/// Bit `i` is set where `bytes[i]` is ASCII white space.
-#[inline(always)]
-pub fn blanks(bytes: &[u8; 64]) -> u64 {
-    let mut mask = 0;
-    for i in 0..4 {
-        // SAFETY: every x86-64 has SSE2, and the load stays within `bytes`.
-        let bits = unsafe {
-            let v = _mm_loadu_si128(bytes[16 * i..].as_ptr().cast());
-            // The addition moves 9..=13, tab to carriage return, to the top of the signed range.
-            let control = _mm_cmpgt_epi8(_mm_add_epi8(v, _mm_set1_epi8(114)), _mm_set1_epi8(122));
-            _mm_movemask_epi8(_mm_or_si128(control, _mm_cmpeq_epi8(v, _mm_set1_epi8(32))))
-        };
-        mask |= (bits as u64) << (16 * i);
-    }
-    mask
+/// Bit `i` is set where `bytes[i]` is ASCII white space, for the first 64 bytes.
+#[inline]
+pub fn blanks(bytes: &[u8]) -> u64 {
+    // SAFETY: every x86-64 has SSE2, and the load is of a slice of 16 bytes.
+    let quarter = |at: usize| unsafe {
+        let v = _mm_loadu_si128(bytes[at..at + 16].as_ptr().cast());
+        // The addition moves 9..=13, tab to carriage return, to the top of the signed range.
+        let tabs = _mm_cmpgt_epi8(_mm_add_epi8(v, _mm_set1_epi8(114)), _mm_set1_epi8(122));
+        let spaces = _mm_cmpeq_epi8(v, _mm_set1_epi8(b' ' as i8));
+        (_mm_movemask_epi8(_mm_or_si128(tabs, spaces)) as u64) << at
+    };
+    quarter(0) | quarter(16) | quarter(32) | quarter(48)
 }
 
-/// The number that the last `len` of `bytes` spell, if all of those are digits.
-#[inline(always)]
-pub fn digits(bytes: &[u8; 16], len: usize) -> Option<u64> {
+/// The number that the last `len` of `bytes` spell, if all of those are digits. `len` is at most
+/// 16, and `bytes` at least that long.
+#[inline]
+pub fn digits(bytes: &[u8], len: usize) -> Option<u64> {
     const KEEP: [[u8; 16]; 2] = [[0; 16], [255; 16]];
-    // SAFETY: every x86-64 has SSE2, and each load stays within its array.
+    // SAFETY: every x86-64 has SSE2, and each load stays within its array or slice.
     unsafe {
         let keep = _mm_loadu_si128(KEEP.as_ptr().cast::<u8>().add(len.min(16)).cast());
-        let v = _mm_loadu_si128(bytes.as_ptr().cast());
-        let v = _mm_and_si128(_mm_sub_epi8(v, _mm_set1_epi8(48)), keep);
-        if _mm_movemask_epi8(_mm_adds_epu8(v, _mm_set1_epi8(127 - 9))) != 0 {
-            return None;
-        }
-        let twos = _mm_srli_epi16(_mm_mullo_epi16(v, _mm_set1_epi16(10 << 8 | 1)), 8);
-        let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
-        let fours = _mm_packs_epi32(fours, fours);
-        let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
-        let both = _mm_cvtsi128_si64(eights) as u64;
-        Some((both & 0xffff_ffff) * 100_000_000 + (both >> 32))
+        let v = _mm_loadu_si128(bytes[bytes.len() - 16..][..16].as_ptr().cast());
+        let v = _mm_and_si128(_mm_sub_epi8(v, _mm_set1_epi8(b'0' as i8)), keep);
+        let valid = _mm_movemask_epi8(_mm_adds_epu8(v, _mm_set1_epi8(127 - 9))) == 0;
+        // Neighbours merge into numbers of two digits, then four, then eight.
+        let v = _mm_srli_epi16(_mm_mullo_epi16(v, _mm_set1_epi16(10 << 8 | 1)), 8);
+        let v = _mm_madd_epi16(v, _mm_set1_epi32(1 << 16 | 100));
+        let v = _mm_madd_epi16(_mm_packs_epi32(v, v), _mm_set1_epi32(1 << 16 | 10_000));
+        let halves = _mm_cvtsi128_si64(v) as u64;
+        valid.then_some(halves as u32 as u64 * 100_000_000 + (halves >> 32))
     }
 }
 

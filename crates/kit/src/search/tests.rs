@@ -66,16 +66,12 @@ fn breadth_first_finds_cheapest_routes() {
 
 #[test]
 fn zero_one_finds_cheapest_routes() {
-    check(0..=1, |graph, starts| {
-        zero_one(graph.len(), starts, |x| graph[x].clone())
-    });
+    check(0..=1, |graph, starts| zero_one(graph.len(), starts, |x| graph[x].clone()));
 }
 
 #[test]
 fn dijkstra_finds_cheapest_routes() {
-    check(0..=9, |graph, starts| {
-        dijkstra(graph.len(), starts, |x| graph[x].clone())
-    });
+    check(0..=9, |graph, starts| dijkstra(graph.len(), starts, |x| graph[x].clone()));
 }
 
 #[test]
