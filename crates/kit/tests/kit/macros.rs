@@ -1,0 +1,75 @@
+//! `input!`, in the forms that proconio's users write.
+
+use crate::chunks::attempt;
+use kit::marker::{Bytes, Chars, Isize1, Usize1};
+use kit::{input, Input, Output, Readable};
+
+#[test]
+fn everyday_declarations() {
+    let reader = Input::from("2 1  5 7  .# #.  1 2  ab  0");
+    input! {
+        from reader,
+        n: usize, m: usize,
+        mut a: [i64; n],
+        g: [Bytes; n],
+        e: [(Usize1, Usize1); m],
+        s: Chars,
+        below: Isize1
+    }
+    a.push(9);
+    assert_eq!((a, e, s, below), (vec![5, 7, 9], vec![(0, 1)], vec!['a', 'b'], -1));
+    assert_eq!(g, [b".#", b"#."]);
+}
+
+#[test]
+fn nested_vectors_and_lengths_from_the_input() {
+    let reader = Input::from("3  1 2 3 4  2  1 7  0  x 2 8 9");
+    input! { from reader, n: usize, grid: [[u8; n - 1]; n - 1], jagged: [[u8]], pair: (char, [Usize1]) }
+    assert_eq!(grid, [[1, 2], [3, 4]]);
+    assert_eq!(jagged, [vec![7], vec![]]);
+    assert_eq!(pair, ('x', vec![7, 8]));
+}
+
+#[test]
+fn patterns_paths_and_own_types() {
+    #[derive(Debug, PartialEq)]
+    struct Twice<T>(T, T);
+
+    impl<T: Readable> Readable for Twice<T> {
+        fn read(input: &Input) -> Self {
+            Twice(input.read(), input.read())
+        }
+    }
+
+    let reader = Input::from("1 2  skip  3 4  5  6 7");
+    input! {
+        from reader,
+        (a, mut b): (u8, kit::marker::Usize1),
+        _: String,
+        twice: Twice<u8>,
+        paths: [kit::marker::Usize1; 1],
+        many: [Twice<u8>; 1],
+    }
+    b += 10;
+    assert_eq!((a, b, twice, paths, many), (1, 11, Twice(3, 4), vec![4], vec![Twice(6, 7)]));
+}
+
+#[test]
+fn the_macro_s_own_names_hide_none_of_the_solver_s() {
+    fn solve(input: &mut Input, out: &mut Output) {
+        input! { from input, len: usize, values: usize, rows: [[u8; len]; values] }
+        input! { from input, input: u8 }
+        out.rows(rows);
+        out.line(input);
+    }
+    assert_eq!(kit::output_of(solve, "1 2  3 4  5"), "3\n4\n5\n");
+}
+
+#[test]
+fn an_index_below_the_least_is_refused() {
+    let reader = Input::from(&isize::MIN.to_string());
+    let message = attempt(|| {
+        input! { from reader, _: Isize1 }
+    });
+    assert_eq!(message.unwrap_err(), format!("cannot read \"{}\" as Isize1", isize::MIN));
+}

@@ -1,0 +1,10 @@
+//! kit as solvers see it.
+
+mod chunks;
+mod macros;
+mod process;
+mod properties;
+mod reading;
+mod writing;
+
+use kit::{Input, Readable};

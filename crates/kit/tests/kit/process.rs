@@ -1,0 +1,113 @@
+//! `kit::run` in a real process, optimised as on a judge.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{mpsc, OnceLock};
+use std::{thread, time::Duration};
+
+const SOLVERS: &str = "tests/programs/solvers.rs";
+
+/// Builds kit and the solvers with plain `rustc`.
+fn build(name: &str, flags: &[&str]) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let rustc = |arguments: &[&str]| {
+        let mut command = Command::new("rustc");
+        command.arg("--edition=2021").args(flags).args(arguments);
+        command.arg("--out-dir").arg(&folder).arg("-L").arg(&folder);
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    rustc(&["src/lib.rs", "--crate-type=lib", "--crate-name=kit"]);
+    rustc(&[SOLVERS, "--extern=kit"]);
+    folder.join("solvers")
+}
+
+fn judged() -> &'static Path {
+    static BINARY: OnceLock<PathBuf> = OnceLock::new();
+    BINARY.get_or_init(|| build("kit-judged", &["-O"]))
+}
+
+fn start(command: &mut Command) -> Child {
+    command.env_remove("RUST_BACKTRACE");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// The exit code, stdout and stderr.
+fn run(command: &mut Command, input: &str) -> (Option<i32>, String, String) {
+    let mut child = start(command);
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code(), text(output.stdout), text(output.stderr))
+}
+
+fn success(stdout: &str, stderr: &str) -> (Option<i32>, String, String) {
+    (Some(0), stdout.into(), stderr.into())
+}
+
+#[test]
+fn output_is_flushed_on_return_and_from_a_plain_main() {
+    for solver in ["double", "plain main"] {
+        assert_eq!(run(Command::new(judged()).arg(solver), "4 0"), success("8\ndone", ""));
+    }
+}
+
+#[test]
+fn a_read_returns_while_stdin_stays_open() {
+    let mut child = start(Command::new(judged()).arg("double"));
+    let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let (sender, answers) = mpsc::channel();
+    thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line)));
+    for (question, answer) in [("8\n", "16"), ("21\r\n", "42"), ("0\n", "done")] {
+        stdin.write_all(question.as_bytes()).unwrap();
+        assert_eq!(answers.recv_timeout(Duration::from_secs(60)).unwrap().unwrap(), answer);
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_bad_read_flushes_and_blames_the_solver_s_line() {
+    let source = std::fs::read_to_string(SOLVERS).unwrap();
+    let bad_tokens = ["read 12a", "float 1,5", "char ab", "tuple 1 -1", "array 1 256", "index 0"];
+    let more = ["vec 1 x", "grid 1 2 x", "byte_grid ab c", "parse yes", "macro 1 1 0"];
+    let early_ends = ["read", "bytes", "chars", "line", "byte_grid", "macro"];
+    for input in [&bad_tokens[..], &more, &early_ends].concat() {
+        let words: Vec<_> = input.split(' ').collect();
+        let arm = format!("{:?} =>", words[0]);
+        let line = 1 + source.lines().position(|line| line.contains(&arm)).unwrap();
+        let cause = match words[1..].last() {
+            Some(token) => format!("cannot read {token:?} as "),
+            None => "the input ended".to_owned(),
+        };
+        let (code, stdout, stderr) = run(Command::new(judged()).arg("misread"), input);
+        assert_eq!((code, stdout.as_str()), (Some(101), "so far"), "{input}");
+        assert!(stderr.contains(&format!("solvers.rs:{line}:")), "{input}: {stderr}");
+        assert!(stderr.contains(&cause), "{input}: {stderr}");
+        assert_eq!(stderr.matches("panicked").count(), 1, "{input}: {stderr}");
+    }
+}
+
+#[test]
+fn recursion_a_million_frames_deep() {
+    assert_eq!(run(Command::new(judged()).arg("recurse"), "1000000"), success("1000000\n", ""));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn deep_recursion_under_a_judge_s_limits() {
+    // Less address space than the usual stack takes; and a main stack that grows as far as it may.
+    for limit in ["-v 400000", "-s $(ulimit -Hs)"] {
+        let mut shell = Command::new("sh");
+        shell.arg("-c").arg(format!("ulimit {limit} && exec \"$0\" recurse")).arg(judged());
+        assert_eq!(run(&mut shell, "1000000"), success("1000000\n", ""), "{limit}");
+    }
+}
+
+#[test]
+fn debug_prints_only_under_solder() {
+    assert_eq!(run(Command::new(judged()).arg("debug"), "5 7"), success("2 0\n", ""));
+    let local = build("kit-local", &["--cfg=solder_debug"]);
+    let printed = "a = [5, 7], std::mem::replace(&mut evaluated, 1) = 0\n";
+    assert_eq!(run(Command::new(local).arg("debug"), "5 7"), success("2 1\n", printed));
+}

@@ -1,0 +1,158 @@
+//! The reader against `str::parse` and a model of its lines, on seeded input in random chunks.
+
+use crate::chunks::{attempt, chunked};
+use crate::Readable;
+use kit::random::Random;
+use std::{any::type_name, fmt::Debug, str::FromStr};
+
+const BLANKS: &str = "    \n\n\r\t\x0b\x0c";
+
+/// A token that is a number, or nearly one.
+fn token(random: &mut Random) -> String {
+    let sign = *random.pick(&["", "", "", "-", "-", "+"]);
+    let digits = |random: &mut Random, most| {
+        let len = random.int(0..=most);
+        random.string(len, "00123456789999")
+    };
+    let mut text = match random.int(0..6) {
+        0 => digits(random, 42),
+        1 => digits(random, 21),
+        2 | 3 => format!("{}.{}", digits(random, 16), digits(random, 9)),
+        // Next to the limit of some integer type.
+        _ => {
+            let bits = random.pick(&[0, 1, 7, 8, 15, 16, 31, 32, 53, 63, 64, 127, 128]);
+            let limit = 1u128.checked_shl(*bits).unwrap_or(0);
+            limit.wrapping_add_signed(random.int(-2..=1).into()).to_string()
+        }
+    };
+    if text.is_empty() || random.chance(0.15) {
+        // Among these are the neighbours of the digits and of the blanks.
+        let stray = random.string(1, "/:.-+e_a\0\x08\x0e\x1f!\x7f°\u{a0}");
+        text.insert_str(random.int(0..=text.len()), &stray);
+    }
+    format!("{sign}{text}")
+}
+
+fn reads_as_parse_does<T: Readable + FromStr + Debug>(seed: u64) {
+    let mut random = Random::new(seed);
+    let tokens: Vec<_> = (0..6000).map(|_| token(&mut random)).collect();
+    let mut text = String::new();
+    for token in &tokens {
+        let gap = *random.pick(&[1, 1, 1, 1, 1, 1, 2, 2, 3, 70]);
+        text += &(random.string(gap, BLANKS) + token);
+    }
+    for input in chunked(&text, seed) {
+        for token in &tokens {
+            let refusal = |_| format!("cannot read {token:?} as {}", type_name::<T>());
+            let expected = token.parse::<T>().map_err(refusal);
+            // `Debug` tells any two floats apart, zeros of either sign too.
+            assert_eq!(format!("{:?}", attempt(|| input.read::<T>())), format!("{expected:?}"));
+        }
+        let ending = format!("the input ended; expected {}", type_name::<T>());
+        assert_eq!(attempt(|| input.read::<T>()).unwrap_err(), ending);
+    }
+}
+
+#[test]
+fn unsigned_integers() {
+    reads_as_parse_does::<u8>(1);
+    reads_as_parse_does::<u16>(2);
+    reads_as_parse_does::<u32>(3);
+    reads_as_parse_does::<u64>(4);
+    reads_as_parse_does::<u128>(5);
+    reads_as_parse_does::<usize>(6);
+}
+
+#[test]
+fn signed_integers() {
+    reads_as_parse_does::<i8>(7);
+    reads_as_parse_does::<i16>(8);
+    reads_as_parse_does::<i32>(9);
+    reads_as_parse_does::<i64>(10);
+    reads_as_parse_does::<i128>(11);
+    reads_as_parse_does::<isize>(12);
+}
+
+#[test]
+fn floats_and_text() {
+    reads_as_parse_does::<f32>(13);
+    reads_as_parse_does::<f64>(14);
+    reads_as_parse_does::<char>(15);
+    reads_as_parse_does::<String>(16);
+}
+
+#[test]
+fn every_byte_at_every_place_of_a_number() {
+    for byte in (0..=255).filter(|&byte| !BLANKS.as_bytes().contains(&byte)) {
+        for place in 0..18 {
+            let mut token = *b"123456789012345678";
+            token[place] = byte;
+            let expected = String::from_utf8_lossy(&token).parse::<i64>().ok();
+            // The first read fills the buffer, so that the second takes the quick path.
+            let input = crate::Input::new(std::io::Cursor::new([b"0 ", &token[..], b" "].concat()));
+            input.read::<u8>();
+            assert_eq!(attempt(|| input.read::<i64>()).ok(), expected, "{token:?}");
+        }
+    }
+}
+
+/// What the documentation promises, on a whole string.
+struct Model<'a> {
+    rest: &'a str,
+    mid_line: bool,
+}
+
+impl<'a> Model<'a> {
+    fn trimmed(text: &str) -> &str {
+        text.trim_start_matches(|c| BLANKS.contains(c))
+    }
+
+    fn token(&mut self) -> &'a str {
+        let text = Self::trimmed(self.rest);
+        let (token, rest) = text.split_once(|c| BLANKS.contains(c)).unwrap_or((text, ""));
+        (self.rest, self.mid_line) = (rest, !text[token.len()..].starts_with('\n'));
+        token
+    }
+
+    fn line(&mut self) -> Option<&'a str> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let (line, rest) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
+        self.rest = rest;
+        if std::mem::take(&mut self.mid_line) && Self::trimmed(line).is_empty() {
+            return self.line();
+        }
+        Some(line.trim_end_matches('\r'))
+    }
+}
+
+#[test]
+fn tokens_lines_and_the_end_in_any_order() {
+    for seed in 0..300 {
+        let mut random = Random::new(seed);
+        let len = random.int(0..400) >> random.int(0..8);
+        let alphabet = *random.pick(&["12 \n", "1é  \t\r\n\n", "1234567890123456789 \r\n"]);
+        let text = random.string(len, alphabet);
+        let mark = *random.pick(&["", "\u{feff}"]);
+        for input in chunked(format!("{mark}{text}"), seed) {
+            let mut model = Model { rest: &text, mid_line: false };
+            for _ in 0..random.int(0..60) {
+                let ended = Model::trimmed(model.rest).is_empty();
+                match random.int(0..4) {
+                    0 => assert_eq!(input.at_end(), ended, "{text:?}"),
+                    _ if ended => {}
+                    1 => assert_eq!(Some(input.line().as_str()), model.line(), "{text:?}"),
+                    _ => match model.token() {
+                        token if token.parse::<u64>().is_ok() => {
+                            assert_eq!(Ok(input.read::<u64>()), token.parse(), "{text:?}")
+                        }
+                        token => assert_eq!(input.bytes(), token.as_bytes(), "{text:?}"),
+                    },
+                }
+            }
+            let lines: Vec<_> = std::iter::from_fn(|| model.line()).collect();
+            assert_eq!(input.lines(), lines, "{text:?}");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The writer against `format!`.
+
+use crate::chunks::attempt;
+use kit::{random::Random, Fixed, Output, Writable};
+use std::fmt::{Display, Write as _};
+use std::io;
+
+/// Writes a value both ways.
+fn both(out: &mut Output, expected: &mut String, value: impl Writable + Display) {
+    writeln!(expected, "{value}").unwrap();
+    out.line(value);
+}
+
+fn check(write: impl FnOnce(&mut Output, &mut String)) {
+    let mut expected = String::new();
+    let text = Output::capture(|out| write(out, &mut expected));
+    let mut lines = text.lines().zip(expected.lines());
+    assert_eq!(lines.find(|(ours, theirs)| ours != theirs), None);
+    assert_eq!(text.len(), expected.len());
+}
+
+#[test]
+fn integers_of_every_type_and_length() {
+    let mut random = Random::new(1);
+    let powers = (0..39).map(|n| 10u128.pow(n)).chain((0..128).map(|n| 1 << n));
+    let mut values: Vec<_> = powers.flat_map(|n| [n - 1, n, n + 1]).collect();
+    values.extend(0..10_001);
+    values.extend((0..5000).map(|_| u128::from(random.int(0..=u64::MAX) >> random.int(0..64))));
+    check(|out, expected| {
+        for n in values.into_iter().flat_map(|n| [n, n.wrapping_neg()]) {
+            macro_rules! as_each {
+                ($($type:ty)*) => { $(both(out, expected, n as $type);)* };
+            }
+            as_each!(u8 u16 u32 u64 usize i8 i16 i32 i64 i128 isize);
+            both(out, expected, n);
+        }
+    });
+}
+
+#[test]
+fn fixed_floats_round_as_format_does() {
+    let mut random = Random::new(2);
+    let mut values = vec![0.0, 0.5, 0.125, 9.995, 1e300, 5e-324, f64::INFINITY, f64::NAN];
+    for _ in 0..1000 {
+        values.push(random.float(0.0, 1.0) * 10f64.powi(random.int(-25..20)));
+        // Ties, and the decimals that only look like them.
+        values.push(f64::from(random.int(0..4096)) / 1024.0);
+        values.push(f64::from(random.int(0..100_000) * 10 + 5) / 1e4);
+    }
+    check(|out, expected| {
+        for value in values.into_iter().flat_map(|value| [value, -value]) {
+            for places in 0..=20 {
+                out.line(Fixed(value, places));
+                writeln!(expected, "{value:.places$}").unwrap();
+            }
+        }
+    });
+}
+
+#[test]
+fn text_and_numbers_across_the_end_of_the_buffer() {
+    let mut random = Random::new(3);
+    for lead in (65_500..65_580).chain([0, 200_000]) {
+        check(|out, expected| {
+            both(out, expected, "x".repeat(lead));
+            for _ in 0..12 {
+                match random.int(0..6) {
+                    0 => both(out, expected, i64::MIN),
+                    1 => both(out, expected, '🦀'),
+                    2 => both(out, expected, "한글"),
+                    3 => both(out, expected, 0.1 + 0.2),
+                    4 => both(out, expected, true),
+                    _ => out.flush(),
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn rows_and_separators() {
+    let text = Output::capture(|out| {
+        out.row(("case", 1, 'x', Fixed(0.5, 2)));
+        out.row(&[1, 2, 3][1..]);
+        out.row([0u8; 0]);
+        out.rows([vec![1, 2], vec![3]].iter());
+        out.rows([(4, 5), (6, 7)]);
+        out.join(1..=3, ", ");
+        out.join("ab".chars(), "");
+        out.bytes(b"raw");
+        write!(out, "{:>3}", 8);
+    });
+    assert_eq!(text, "case 1 x 0.50\n2 3\n\n1 2\n3\n4 5\n6 7\n1, 2, 3\nab\nraw  8");
+}
+
+#[test]
+fn a_full_sink_is_reported_unless_a_panic_is_under_way() {
+    let full = || Output::new(io::Cursor::new([0; 2]));
+    let message = attempt(|| full().line(100)).unwrap_err();
+    assert!(message.starts_with("cannot write the output"), "{message}");
+    let first = attempt(|| {
+        let mut out = full();
+        out.line(100);
+        panic!("first");
+    });
+    assert_eq!(first.unwrap_err(), "first");
+}

@@ -1,0 +1,59 @@
+//! The solvers that `process.rs` runs. The argument picks one.
+
+use kit::{debug, input, marker::Usize1, Input, Output};
+
+fn main() {
+    match std::env::args().nth(1).unwrap().as_str() {
+        "double" => kit::run(double),
+        "recurse" => kit::run(recurse),
+        "misread" => kit::run(misread),
+        "debug" => kit::run(debug),
+        _ => double(&mut Input::stdin(), &mut Output::stdout()),
+    }
+}
+
+/// Doubles each number until a zero, and answers before it reads on.
+fn double(input: &mut Input, out: &mut Output) {
+    while let n @ 1.. = input.read::<u64>() {
+        out.line(2 * n);
+        out.flush();
+    }
+    out.put("done");
+}
+
+fn recurse(input: &mut Input, out: &mut Output) {
+    fn depth(n: u64) -> u64 {
+        let frame = std::hint::black_box([1u64; 16]);
+        if n == 0 { 0 } else { depth(n - 1) + std::hint::black_box(&frame)[0] }
+    }
+    out.line(depth(input.read()));
+}
+
+/// Reads in the way that the first token names, each on a line of its own.
+fn misread(input: &mut Input, out: &mut Output) {
+    out.put("so far");
+    match input.read::<String>().as_str() {
+        "read" => drop(input.read::<i32>()),
+        "float" => drop(input.read::<f64>()),
+        "char" => drop(input.read::<char>()),
+        "tuple" => drop(input.read::<(u8, u8)>()),
+        "array" => drop(input.read::<[u8; 2]>()),
+        "vec" => drop(input.vec::<u8>(2)),
+        "grid" => drop(input.grid::<u8>(2, 2)),
+        "byte_grid" => drop(input.byte_grid(2, 2)),
+        "index" => drop(input.index()),
+        "parse" => drop(input.parse::<bool>()),
+        "bytes" => drop(input.bytes()),
+        "chars" => drop(input.chars()),
+        "line" => drop(input.line()),
+        "macro" => { input!(from input, _: [(u8, Usize1)]); }
+        other => panic!("no way named {other}"),
+    }
+}
+
+fn debug(input: &mut Input, out: &mut Output) {
+    let mut evaluated = 0;
+    let a: Vec<u8> = input.vec(2);
+    debug!(a, std::mem::replace(&mut evaluated, 1));
+    out.row((a.len(), evaluated));
+}
