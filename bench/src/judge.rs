@@ -149,7 +149,8 @@ fn stress_against_oj(workspace: &Workspace) -> Result<()> {
         let [of_plain, of_parallel] = [&runs[1], &runs[2]]
             .map(|oj| runs[0].against(oj, |ours, theirs| theirs.wall_ms / ours.wall_ms));
         println!(
-            "| `{name}`, as {form} | {ours:.0} | {plain:.0} | {parallel:.0} | {of_plain:.1} | {of_parallel:.1} |"
+            "| `{name}`, as {form} | {ours:.0} | {plain:.0} | {parallel:.0} | {of_plain:.1} | \
+             {of_parallel:.1} |"
         );
     }
     Ok(())

@@ -18,7 +18,8 @@ pub enum Route {
 }
 
 /// PowerShell would otherwise read stdin in the console's code page.
-const SET_CLIPBOARD: &str = "[Console]::InputEncoding = [Text.UTF8Encoding]::new(); Set-Clipboard ([Console]::In.ReadToEnd())";
+const SET_CLIPBOARD: &str = "[Console]::InputEncoding = [Text.UTF8Encoding]::new(); \
+                             Set-Clipboard ([Console]::In.ReadToEnd())";
 
 pub fn copy(text: &str) -> Result<Route> {
     // Over ssh the tools would fill the clipboard of the far machine.

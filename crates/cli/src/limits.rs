@@ -34,7 +34,8 @@ impl FromStr for TimeLimit {
                 "the time limit `{text}` is not between 1ms and a day"
             )),
             None => Err(format!(
-                "`{text}` is not a time limit; write a number and its unit, such as \"2s\", \"1.5s\" or \"250ms\""
+                "`{text}` is not a time limit; \
+                 write a number and its unit, such as \"2s\", \"1.5s\" or \"250ms\""
             )),
         }
     }
@@ -57,7 +58,8 @@ impl FromStr for MemoryLimit {
                 "the memory limit `{text}` is not between 1KB and 1024GB"
             )),
             None => Err(format!(
-                "`{text}` is not a memory limit; write a number and its unit, such as \"128MB\" or \"1.5GiB\""
+                "`{text}` is not a memory limit; \
+                 write a number and its unit, such as \"128MB\" or \"1.5GiB\""
             )),
         }
     }

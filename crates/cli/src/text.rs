@@ -16,11 +16,11 @@ pub fn read(path: &Path) -> anyhow::Result<String> {
         .unwrap_or(text))
 }
 
-/// Escapes whatever could steer a terminal or reorder a line. Tabs and line feeds stay.
+/// Escapes whatever could steer a terminal, reorder a line or go unseen. Tabs and line feeds stay.
 pub fn safe(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        if is_steering(c) && !matches!(c, '\t' | '\n') {
+        if (is_steering(c) || is_unseen(c)) && !matches!(c, '\t' | '\n') {
             safe.extend(c.escape_default());
         } else {
             safe.push(c);
@@ -37,6 +37,11 @@ pub fn safe_line(text: &str) -> String {
 fn is_steering(c: char) -> bool {
     // Line separators, and the overrides and isolates of bidirectional text.
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// What comes along with a sample that is copied from a web page.
+fn is_unseen(c: char) -> bool {
+    matches!(c, '\u{a0}' | '\u{200b}' | '\u{feff}')
 }
 
 /// A remedy for a name that is not among `known`: the nearest few, or else all of a short list.
@@ -103,6 +108,7 @@ mod tests {
             r"a\u{1b}[2J\r\u{9b}\u{202e}"
         );
         assert_eq!(safe("숨바꼭질\t\"3\"\n"), "숨바꼭질\t\"3\"\n");
+        assert_eq!(safe("5\u{a0}17"), r"5\u{a0}17");
         assert_eq!(safe_line("a\nb"), r"a\nb");
     }
 

@@ -43,7 +43,10 @@ impl Workspace {
     pub fn current() -> Result<Self> {
         Self::around(&current_dir()?)?.ok_or_else(|| {
             report::failure(
-                format!("this is not a solder workspace: no {SETTINGS_FILE} is in this folder or above it"),
+                format!(
+                    "this is not a solder workspace: \
+                     no {SETTINGS_FILE} is in this folder or above it"
+                ),
                 "`solder init DIR` starts one; the path of a .rs file with a `main` needs none",
             )
         })
@@ -129,7 +132,8 @@ impl Workspace {
                     "{} is missing",
                     report::shown(&dir.join(problem::SETTINGS_FILE))
                 ),
-                "create it with a line that names the solver's file, such as `solver = \"solution\"`",
+                "create it with a line that names the solver's file, \
+                 such as `solver = \"solution\"`",
             );
         }
         let remedy = text::suggestion(typed, &self.ids().unwrap_or_default());

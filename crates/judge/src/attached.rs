@@ -4,14 +4,14 @@ use std::io::{self, PipeReader};
 use std::thread;
 use std::time::Duration;
 
-use crate::os::{self, Process, Terminal};
+use crate::os::{self, HeldInterrupt, Process, Terminal};
 use crate::warden::{TICK, Watch};
 use crate::{Ending, Error, Limits, Program};
 
 /// Runs `program` on this process's own standard input and output, limited in memory alone.
 ///
 /// `read_stderr` gets its standard error, on another thread. Any other child of this process is
-/// killed at the end, as one of the program's strays.
+/// killed at the end or on Ctrl-C, as one of the program's strays.
 pub fn run_attached(
     program: &Program,
     memory: u64,
@@ -25,12 +25,13 @@ pub fn run_attached(
         memory,
         output: u64::MAX,
     };
+    let interrupt = HeldInterrupt::new();
     let process = Process::spawn(command, &limits, Terminal::Attached)
         .map_err(|error| Error::start(program.path(), error))?;
     let mut watch = Watch::new(process, limits);
     thread::scope(|scope| {
         scope.spawn(|| read_stderr(stderr));
-        while !watch.has_ended(TICK) && !watch.is_over(0) {
+        while !watch.has_ended(TICK) && !watch.is_over(0) && !interrupt.has_come() {
             watch.look();
         }
         let outcome = watch.finish(0);

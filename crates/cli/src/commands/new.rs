@@ -79,14 +79,16 @@ fn check_id(typed: &str, store: &Store) -> Result<()> {
     if first_segment.is_some_and(|first| first.trim_matches('.').contains(['.', ':'])) {
         return Err(report::failure(
             format!("`{typed}` is not the address of a problem on a judge that solder knows"),
-            "give the problem's own page, or an id of your choice; `solder listen` takes problems from any site",
+            "give the problem's own page, or an id of your choice; \
+             `solder listen` takes problems from any site",
         ));
     }
     if !problem::is_id(typed) {
         return Err(report::failure(
             format!("`{typed}` cannot be a problem's id"),
             format!(
-                "use up to {MAX_ID_LENGTH} ASCII letters, digits, `_` and `-`, starting with a letter or a digit"
+                "use up to {MAX_ID_LENGTH} ASCII letters, digits, `_` and `-`, \
+                 starting with a letter or a digit"
             ),
         ));
     }

@@ -154,11 +154,14 @@ impl Builder {
         }
         let apology = Diagnostic {
             message: format!(
-                "the pruned bundle of {} does not compile, but the whole one does: the fault is solder's, not yours",
+                "the pruned bundle of {} does not compile, but the whole one does: \
+                 the fault is solder's, not yours",
                 target.name()
             ),
             place: None,
-            remedy: "going on with the whole bundle; submit it with `solder bundle --no-prune`, and please report this".into(),
+            remedy: "going on with the whole bundle; \
+                     submit it with `solder bundle --no-prune`, and please report this"
+                .into(),
         };
         whole.messages += &(report::render(Level::WARNING, &apology) + "\n");
         whole.broken_by_pruning = Some(pruned.bundle);
@@ -198,10 +201,16 @@ impl Builder {
         match (too_new.filter(|_| is_rust), &target.profile) {
             (Some(Ok(too_new)), Some(profile)) if !too_new.is_empty() => {
                 built = None;
-                found.extend(too_new.into_iter().map(|use_| diagnostics::too_new(use_, profile)));
+                found.extend(
+                    too_new
+                        .into_iter()
+                        .map(|use_| diagnostics::too_new(use_, profile)),
+                );
             }
             (Some(Err(_)), _) => say_once(
-                "without clippy, std items that the judge's rustc lacks go unnoticed; `rustup component add clippy` installs it".into(),
+                "without clippy, std items that the judge's rustc lacks go unnoticed; \
+                 `rustup component add clippy` installs it"
+                    .into(),
             ),
             _ => {}
         }

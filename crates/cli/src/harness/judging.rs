@@ -120,7 +120,8 @@ impl JudgingArgs {
         if self.lacks_interactor(target) {
             return Err(report::failure(
                 "this problem is interactive, and nothing here can talk with the solver",
-                "`solder add-module interactor` starts one, and with `solder run` you play its part yourself",
+                "`solder add-module interactor` starts one, \
+                 and with `solder run` you play its part yourself",
             ));
         }
         more.extend(

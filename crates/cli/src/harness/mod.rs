@@ -46,7 +46,8 @@ fn warden() -> Result<Program> {
 fn advise(error: Error) -> anyhow::Error {
     let remedy = match &error {
         Error::Start { .. } => {
-            "check the path, and that the file is executable; a script needs a `#!` line or its interpreter, as in \"python3 check.py\""
+            "check the path, and that the file is executable; \
+             a script needs a `#!` line or its interpreter, as in \"python3 check.py\""
         }
         Error::Toolchain { .. } => {
             "check that rustc works here, and the judge's `flags` and `rustc` in solder.toml"

@@ -6,6 +6,7 @@ use std::time::{Instant, SystemTime, UNIX_EPOCH};
 use std::{env, thread};
 
 use anyhow::Result;
+use clap::builder::RangedI64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use solder_judge::{Check, Error, Finding, Program, Progress, Role, Sample, Stress};
 
@@ -51,10 +52,10 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Let the size grow only this far, out of 100, to spare a slow reference
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u8).range(1..=100))]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = size_parser())]
     max_size: u8,
     /// Make every case this size
-    #[arg(long, value_name = "N", conflicts_with = "max_size", value_parser = clap::value_parser!(u8).range(1..=100))]
+    #[arg(long, value_name = "N", conflicts_with = "max_size", value_parser = size_parser())]
     size: Option<u8>,
     /// Run this many cases at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -203,6 +204,10 @@ fn other_solver(problem: &Problem, on_trial: &Path) -> Result<Option<PathBuf>> {
     );
     let is_other = |file: &Result<PathBuf>| !file.as_ref().is_ok_and(|file| file == on_trial);
     files.into_iter().find(is_other).transpose()
+}
+
+fn size_parser() -> RangedI64ValueParser<u8> {
+    clap::value_parser!(u8).range(1..=100)
 }
 
 fn fresh_seed() -> u64 {

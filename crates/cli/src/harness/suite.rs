@@ -49,7 +49,8 @@ impl Suite {
                 .collect();
             return Err(report::failure(
                 format!("no tests found in {}", folders.join(" or ")),
-                "a test is NAME.in with NAME.out or NAME.ans; add one with `solder add-case`, or name a folder with --tests",
+                "a test is NAME.in with NAME.out or NAME.ans; \
+                 add one with `solder add-case`, or name a folder with --tests",
             ));
         }
         if names.is_empty() {

@@ -42,7 +42,8 @@ impl Toolchain {
         if let (Some(Profile { name, .. }), Some(wanted)) = (profile, differs) {
             let used = compiler.version();
             say_once(format!(
-                "{name} has rustc {wanted}, and this is {used}; `rustup toolchain install {wanted}` gets the judge's"
+                "{name} has rustc {wanted}, and this is {used}; \
+                 `rustup toolchain install {wanted}` gets the judge's"
             ));
         }
         let ahead_of = differs.filter(|wanted| Some(wanted.minor) < minor);

@@ -145,8 +145,9 @@ fn nothing_outlives_solder() {
         .write("a.rs", solver)
         .write("test/1.in", "")
         .write("../tmp/.keep", "");
-    for signal in ["INT", "KILL"] {
-        let mut command = sandbox.command("test a.rs --time-limit 600s");
+    let test = "test a.rs --time-limit 600s";
+    for (arguments, signal) in [(test, "INT"), (test, "KILL"), ("run a.rs", "INT")] {
+        let mut command = sandbox.command(arguments);
         let solder = command
             .env("TMPDIR", sandbox.path("../tmp"))
             .stderr(Stdio::piped())

@@ -16,9 +16,9 @@ use linux as kernel;
 #[cfg(target_os = "macos")]
 use macos as kernel;
 #[cfg(unix)]
-pub use unix::{Process, crash_name, detach, kill_strays};
+pub use unix::{HeldInterrupt, Process, crash_name, detach, kill_strays};
 #[cfg(windows)]
-pub use windows::{Process, crash_name, detach, kill_strays};
+pub use windows::{HeldInterrupt, Process, crash_name, detach, kill_strays};
 
 pub const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 

@@ -4,6 +4,7 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::{Exit, Snapshot, Terminal, kernel};
@@ -119,6 +120,40 @@ impl Drop for Process {
 /// Kills every child of this process but those in `spared`.
 pub fn kill_strays(spared: &[&Process]) {
     kernel::kill_children(|pid| spared.iter().all(|process| process.pid != pid));
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Puts off the effect of Ctrl-C on this process until it is dropped.
+pub struct HeldInterrupt {
+    before: libc::sighandler_t,
+}
+
+impl HeldInterrupt {
+    pub fn new() -> Self {
+        extern "C" fn remember(_: libc::c_int) {
+            INTERRUPTED.store(true, Ordering::Relaxed);
+        }
+        // SAFETY: the handler only stores to an atomic.
+        let before = unsafe { libc::signal(libc::SIGINT, remember as *const () as usize) };
+        Self { before }
+    }
+
+    pub fn has_come(&self) -> bool {
+        INTERRUPTED.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for HeldInterrupt {
+    fn drop(&mut self) {
+        // SAFETY: this puts back the handler that was there, and then delivers to it.
+        unsafe {
+            libc::signal(libc::SIGINT, self.before);
+            if INTERRUPTED.swap(false, Ordering::Relaxed) {
+                libc::raise(libc::SIGINT);
+            }
+        }
+    }
 }
 
 /// Keeps the terminal's Ctrl-C from reaching the command.

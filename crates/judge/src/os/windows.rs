@@ -108,7 +108,7 @@ fn create_job() -> io::Result<OwnedHandle> {
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
     let size = size_of_val(&limits) as u32;
-    // SAFETY: null asks for a nameless job, whose handle is ours alone; `limits` has the size given.
+    // SAFETY: null asks for a nameless job, which is ours alone; `limits` has the size given.
     unsafe {
         let handle = CreateJobObjectW(ptr::null(), ptr::null());
         if handle.is_null() {
@@ -120,6 +120,19 @@ fn create_job() -> io::Result<OwnedHandle> {
             0 => Err(io::Error::last_os_error()),
             _ => Ok(job),
         }
+    }
+}
+
+/// Ctrl-C need not wait: the job ends with this process.
+pub struct HeldInterrupt;
+
+impl HeldInterrupt {
+    pub fn new() -> Self {
+        Self
+    }
+
+    pub fn has_come(&self) -> bool {
+        false
     }
 }
 

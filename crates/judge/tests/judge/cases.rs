@@ -23,7 +23,8 @@ fn found(files: &str) -> Vec<String> {
 fn oj() {
     assert_eq!(
         found(
-            "s-10.in s-10.out s-2.in s-2.out v1.5.in v1.5.out lone.in .s-3.in s-2.in~ #s-2.in# notes.txt"
+            "s-10.in s-10.out s-2.in s-2.out v1.5.in v1.5.out lone.in .s-3.in s-2.in~ \
+             #s-2.in# notes.txt"
         ),
         ["lone -", "s-2 s-2.out", "s-10 s-10.out", "v1.5 v1.5.out"]
     );
@@ -39,7 +40,8 @@ fn library_checker() {
 
 #[test]
 fn kattis() {
-    let files = "data/secret/g/1.in data/secret/g/1.ans data/sample/1.in data/sample/1.ans data/invalid_input/1.in";
+    let files = "data/secret/g/1.in data/secret/g/1.ans data/sample/1.in \
+                 data/sample/1.ans data/invalid_input/1.in";
     assert_eq!(
         found(files),
         [

@@ -64,14 +64,16 @@ impl Task {
         })?;
         if task.tests.len() > MAX_SAMPLES || task.name.len().max(task.url.len()) > MAX_NAME_BYTES {
             let reason = format!(
-                "it has over {MAX_SAMPLES} samples, or a title or address of over {MAX_NAME_BYTES} bytes"
+                "it has over {MAX_SAMPLES} samples, \
+                 or a title or address of over {MAX_NAME_BYTES} bytes"
             );
             return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, reason));
         }
         for stream in [&task.input, &task.output].into_iter().flatten() {
             if let Stream::File { file_name: file } | Stream::Regex { pattern: file } = stream {
                 let reason = format!(
-                    "{:?} uses the named file {file:.80}, and solder judges only standard input and output",
+                    "{:?} uses the named file {file:.80}, \
+                     and solder judges only standard input and output",
                     task.name
                 );
                 return Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, reason));
