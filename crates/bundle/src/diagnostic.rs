@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Something that the user should know, with the place and the way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,5 +57,36 @@ impl fmt::Display for Diagnostic {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.path.display(), self.line, self.column)
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn new(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { message: message.into(), place: None, remedy: remedy.into() }
+    }
+
+    pub(crate) fn at(self, place: Option<Place>) -> Self {
+        Self { place, ..self }
+    }
+
+    pub(crate) fn blame(self, cause: Cause) -> Error {
+        Error { cause, diagnostic: Box::new(self) }
+    }
+}
+
+impl Place {
+    /// The place of the bytes `span` in `text`, cut short at the end of their first line.
+    pub(crate) fn find(path: &Path, text: &str, span: Range<usize>) -> Self {
+        let before = &text[..span.start];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = text[line_start..].lines().next().unwrap_or_default();
+        let within_line = |offset: usize| (offset - line_start).min(line.len());
+        Self {
+            path: path.to_owned(),
+            line: before.matches('\n').count() + 1,
+            column: before[line_start..].chars().count() + 1,
+            text: line.to_owned(),
+            highlight: within_line(span.start)..within_line(span.end),
+        }
     }
 }

@@ -1,0 +1,130 @@
+//! Expands one call of a `macro_rules!`, within the limits.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::ids::{CrateId, GateId, MacroScopeId, NodeId};
+use crate::macros::{Match, Rules, Transcriber};
+use crate::program::{Program, Role};
+use crate::sources::Pos;
+use crate::syntax::token::walk;
+use crate::syntax::{Kind, Token, Tokens};
+use crate::{Cause, Edition, limits};
+
+/// rustc's own default.
+const RECURSION_LIMIT: usize = 128;
+
+/// Where code takes effect, which for a macro's tokens is not where they are written.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub scope: NodeId,
+    pub macros: MacroScopeId,
+    /// How many macro calls deep this is.
+    pub depth: usize,
+    /// The outermost of those calls.
+    pub call: Option<(Pos, Pos)>,
+}
+
+impl Site {
+    /// The site of what the call at `span` makes.
+    pub fn within(self, span: Range<Pos>) -> Self {
+        Self { depth: self.depth + 1, call: self.call.or(Some((span.start, span.end))), ..self }
+    }
+
+    /// Whether `token` was typed here, rather than in a macro's definition.
+    pub fn has_written(&self, token: &Token) -> bool {
+        self.call.is_none_or(|(lo, hi)| (lo..=hi).contains(&token.lo))
+    }
+}
+
+impl<'a> Program<'a> {
+    pub fn site_of(&self, id: NodeId) -> Site {
+        let node = &self.nodes[id];
+        let makers = self.ancestors(id).take_while(|&id| self.nodes[id].printing != crate::program::Printing::Alone);
+        let written = makers.last().and_then(|made| self.nodes[made].parent).filter(|_| node.depth > 0);
+        let call = written.and_then(|written| {
+            let tokens = self.nodes[written].item.tokens;
+            Some((tokens.first()?.lo, tokens.last()?.hi))
+        });
+        Site { scope: node.scope, macros: node.macros, depth: node.depth, call }
+    }
+
+    pub fn crate_at(&self, site: Site) -> CrateId {
+        self.nodes[site.scope].krate
+    }
+
+    /// The rule of `definition` that `arguments` match.
+    pub fn match_call(&mut self, definition: NodeId, arguments: &Token<'a>, site: Site) -> Option<(Rc<Rules<'a>>, Match<'a>)> {
+        let Role::Macro(Some(rules)) = &self.nodes[definition].role else { return None };
+        let rules = Rc::clone(rules);
+        let limit = self.crates[self.crate_at(site)].recursion_limit.unwrap_or(RECURSION_LIMIT);
+        if site.depth > limit.min(limits::MACRO_DEPTH) {
+            let extent = format!("it is {} calls deep", limit.min(limits::MACRO_DEPTH));
+            self.report_endless(definition, arguments, &extent);
+        }
+        if self.has_failed() {
+            return None;
+        }
+        let found = rules.find(arguments.inner).ok()?;
+        self.rewrites.used_docs.extend(&found.required_docs);
+        // Going up, rustc's lint pins `expr` to its old meaning. There is no pin for going down.
+        if let Some(token) = found.edition_dependent
+            && rules.edition >= Edition::E2024
+            && self.edition < Edition::E2024
+        {
+            let message = format!("a macro's `expr` takes this in edition 2024, but not in the bundle's edition {}", self.edition);
+            self.warn(token.span(), message, "put the argument in parentheses");
+        }
+        Some((rules, found))
+    }
+
+    /// What a matched call makes. `rows` are the variables of its rows, and a gate for each row.
+    pub fn transcribe(
+        &mut self,
+        definition: NodeId,
+        arguments: &Token<'a>,
+        (rules, found): &(Rc<Rules<'a>>, Match<'a>),
+        rows: (&[usize], &[GateId]),
+    ) -> Option<Tokens<'a>> {
+        let transcriber = Transcriber::new(self.arena, &rules.rules[found.rule], found, &mut self.token_budget);
+        let made = transcriber.with_rows(rows.0, rows.1).run();
+        if self.token_budget == 0 {
+            self.report_endless(definition, arguments, "it has made millions of tokens");
+        }
+        made
+    }
+
+    pub fn expand(&mut self, definition: NodeId, arguments: &Token<'a>, site: Site) -> Option<Tokens<'a>> {
+        let matched = self.match_call(definition, arguments, site)?;
+        self.transcribe(definition, arguments, &matched, (&[], &[]))
+    }
+
+    fn report_endless(&mut self, definition: NodeId, arguments: &Token, extent: &str) {
+        let message = format!("macro `{}!` expands without end: {extent}", self.nodes[definition].name());
+        let remedy = format!(
+            "give it a rule that stops; if it does end, raise `#![recursion_limit]`, up to the limit of {}",
+            limits::MACRO_DEPTH
+        );
+        self.fail(self.diagnostic(arguments.span(), message, remedy).blame(Cause::Source));
+    }
+
+    /// Whether `#[macro_export(local_inner_macros)]` makes `name!` mean `$crate::name!` here.
+    pub fn local_inner_crate(&self, name: &Token) -> Option<CrateId> {
+        self.loading.local_inner_calls.get(&name.lo).copied()
+    }
+
+    pub(super) fn note_local_inner_calls(&mut self, definition: NodeId) {
+        let node = &self.nodes[definition];
+        let Role::Macro(Some(rules)) = &node.role else { return };
+        if node.attr("macro_export").is_none_or(|export| export.list().is_empty()) {
+            return;
+        }
+        for rule in &rules.rules {
+            walk(rule.template, &mut |token| {
+                if token.kind == Kind::Ident {
+                    self.loading.local_inner_calls.insert(token.lo, node.krate);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! `macro_rules!`: parsing, matching and transcribing.
+//!
+//! Expansions are only analysed. The bundle keeps the call, since printed tokens lose hygiene.
+
+mod matcher;
+pub mod outline;
+mod rules;
+mod transcribe;
+
+pub use matcher::{Match, Mismatch};
+pub use rules::{Rule, Rules};
+pub use transcribe::Transcriber;

@@ -1,0 +1,113 @@
+//! Fills a rule's template with what its matcher captured.
+
+use bumpalo::Bump;
+
+use super::matcher::{Event, Match};
+use super::rules::{Rule, repeated};
+use crate::ids::GateId;
+use crate::syntax::{Fragment, Kind, Token, Tokens};
+
+enum Binding<'a> {
+    One(Tokens<'a>),
+    Many(Vec<Binding<'a>>),
+}
+
+impl<'a> Binding<'a> {
+    fn from_events(events: &mut impl Iterator<Item = Event<'a>>) -> Option<Self> {
+        match events.next()? {
+            Event::Capture(tokens) => Some(Self::One(tokens)),
+            Event::Open => Some(Self::Many(std::iter::from_fn(|| Self::from_events(events)).collect())),
+            Event::Close => None,
+        }
+    }
+}
+
+pub struct Transcriber<'t, 'a> {
+    arena: &'a Bump,
+    rule: &'t Rule<'a>,
+    bindings: Vec<Binding<'a>>,
+    /// The round that each enclosing repetition is in.
+    rounds: Vec<usize>,
+    /// A variable of the call's rows, and the gate of each row.
+    rows: Option<(&'t [usize], &'t [GateId])>,
+    /// How many more tokens may be made.
+    budget: &'t mut usize,
+}
+
+impl<'t, 'a> Transcriber<'t, 'a> {
+    pub fn new(arena: &'a Bump, rule: &'t Rule<'a>, found: &Match<'a>, budget: &'t mut usize) -> Self {
+        let binding = |events: &Vec<Event<'a>>| {
+            Binding::from_events(&mut events.iter().copied()).unwrap_or(Binding::One(&[]))
+        };
+        let bindings = found.captures.iter().map(binding).collect();
+        Self { arena, rule, bindings, rounds: Vec::new(), rows: None, budget }
+    }
+
+    /// Marks what each round over `variables` makes with that round's gate.
+    pub fn with_rows(self, variables: &'t [usize], gates: &'t [GateId]) -> Self {
+        Self { rows: Some((variables, gates)), ..self }
+    }
+
+    /// `None` if the template does not fit the captures, or the budget ran out.
+    pub fn run(mut self) -> Option<Tokens<'a>> {
+        self.group(self.rule.template)
+    }
+
+    fn group(&mut self, template: Tokens<'a>) -> Option<Tokens<'a>> {
+        let mut made = Vec::new();
+        self.sequence(template, &mut made)?;
+        Some(self.arena.alloc_slice_copy(&made))
+    }
+
+    fn sequence(&mut self, template: Tokens<'a>, made: &mut Vec<Token<'a>>) -> Option<()> {
+        for token in template {
+            *self.budget = self.budget.checked_sub(1)?;
+            match token.kind {
+                Kind::Group => made.push(Token { inner: self.group(token.inner)?, ..*token }),
+                Kind::Repetition { .. } => self.repetition(token, made)?,
+                Kind::Variable(fragment) => {
+                    let &Binding::One(inner) = self.binding(self.rule.variable(token.text)?)? else {
+                        return None;
+                    };
+                    match (fragment, inner) {
+                        (Fragment::Ident | Fragment::Lifetime | Fragment::Tt, _) => made.extend(inner),
+                        (_, [only]) if only.kind == Kind::Fragment(fragment) => made.push(*only),
+                        _ => made.push(Token { inner, ..Token::new(Kind::Fragment(fragment), "", token.span()) }),
+                    }
+                }
+                _ => made.push(*token),
+            }
+        }
+        Some(())
+    }
+
+    fn repetition(&mut self, repetition: &Token<'a>, made: &mut Vec<Token<'a>>) -> Option<()> {
+        let (body, separator) = repeated(repetition);
+        let variables = self.rule.variables_in(body);
+        let count = variables.iter().find_map(|&variable| match self.binding(variable) {
+            Some(Binding::Many(rounds)) => Some(rounds.len()),
+            _ => None,
+        })?;
+        let gates = self.rows.filter(|(of_rows, _)| {
+            self.rounds.is_empty() && variables.iter().any(|variable| of_rows.contains(variable))
+        });
+        for round in 0..count {
+            made.extend(separator.filter(|_| round > 0));
+            let start = made.len();
+            self.rounds.push(round);
+            self.sequence(body, made)?;
+            self.rounds.pop();
+            if let Some((_, gates)) = gates {
+                made[start..].iter_mut().for_each(|token| token.row = gates.get(round).copied());
+            }
+        }
+        Some(())
+    }
+
+    fn binding(&self, variable: usize) -> Option<&Binding<'a>> {
+        self.rounds.iter().try_fold(&self.bindings[variable], |binding, &round| match binding {
+            Binding::Many(rounds) => rounds.get(round),
+            one => Some(one),
+        })
+    }
+}

@@ -1,0 +1,240 @@
+//! Name resolution, on demand and without types. Where a name is in doubt, every candidate counts.
+
+mod macros;
+mod names;
+mod traits;
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Edition;
+use crate::ids::{CrateId, NodeId};
+use crate::load::Site;
+use crate::program::{Extern, Program, Role, Supply};
+use crate::syntax::item::ItemKind;
+use crate::syntax::path::Path;
+use crate::syntax::use_tree::Form;
+use crate::syntax::{Kind, Token};
+
+pub use macros::{Callee, MacroRoute};
+pub use names::Viewer;
+pub use traits::InScope;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+/// What a name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Def<'a> {
+    Node(NodeId),
+    /// A variant of this enum.
+    Variant(NodeId),
+    /// Something of std or of a crate that the judge provides, by the name it has there.
+    Outside(&'a str),
+    /// A crate of procedural macros, or one of its macros.
+    Procedural(CrateId),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Found<'a> {
+    pub defs: Vec<Def<'a>>,
+    /// The imports and modules that must stay for the name to mean the same.
+    pub via: Vec<NodeId>,
+}
+
+/// What the first segment of a path was found through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start<'a> {
+    Scope,
+    /// `crate`, `self`, `super` or `$crate`.
+    Keyword,
+    /// The crate's root, where the 2015 edition starts an import or a `::path`.
+    Root,
+    Prelude(Extern<'a>),
+    /// A `macro_rules!` in textual scope, which a `use` can name.
+    Textual(NodeId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Resolved<'a> {
+    pub found: Found<'a>,
+    pub start: Start<'a>,
+    /// How many segments that took. The rest are members of a type or trait.
+    pub segments: usize,
+}
+
+#[derive(Default)]
+pub struct Memo<'a> {
+    /// The crates that may still gain names, about which nothing is remembered.
+    pub unsettled: Vec<CrateId>,
+    names: FxHashMap<names::Query<'a>, Rc<Found<'a>>>,
+    imports: FxHashMap<(NodeId, Namespace), Rc<Resolved<'a>>>,
+    imports_underway: FxHashSet<NodeId>,
+    /// Counts the times that a search met itself. An answer found meanwhile may be partial.
+    cycles: usize,
+    traits: FxHashMap<NodeId, Rc<Vec<InScope<'a>>>>,
+}
+
+impl<'a> Found<'a> {
+    fn of(def: Def<'a>) -> Self {
+        Self { defs: vec![def], via: Vec::new() }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        fn add_new<T: Copy + PartialEq>(to: &mut Vec<T>, from: &[T]) {
+            for item in from {
+                if !to.contains(item) {
+                    to.push(*item);
+                }
+            }
+        }
+        add_new(&mut self.defs, &other.defs);
+        add_new(&mut self.via, &other.via);
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.defs.iter().filter_map(|def| match def {
+            Def::Node(node) => Some(*node),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    Code,
+    Import,
+}
+
+impl<'a> Program<'a> {
+    pub fn resolve(&mut self, path: &Path<'a>, namespace: Namespace, site: Site) -> Resolved<'a> {
+        self.resolve_path(path, namespace, site, Usage::Code)
+    }
+
+    /// What one name of a `use` imports in a namespace. For a glob, the module that it reads.
+    pub fn resolve_import(&mut self, import: NodeId, namespace: Namespace) -> Rc<Resolved<'a>> {
+        if let Some(known) = self.memo.imports.get(&(import, namespace)) {
+            return Rc::clone(known);
+        }
+        let nothing = || Rc::new(Resolved { found: Found::default(), start: Start::Scope, segments: 0 });
+        let Role::Import(leaf) = &self.nodes[import].role else { return nothing() };
+        if leaf.form != Form::Name && namespace != Namespace::Type {
+            return nothing();
+        }
+        let path = leaf.path.clone();
+        if !self.memo.imports_underway.insert(import) {
+            self.memo.cycles += 1;
+            return nothing();
+        }
+        let cycles = self.memo.cycles;
+        let resolved = Rc::new(self.resolve_path(&path, namespace, self.site_of(import), Usage::Import));
+        self.memo.imports_underway.remove(&import);
+        // rustc rejects an ambiguous import, so one that found something has found all there is.
+        let is_whole = cycles == self.memo.cycles || !resolved.found.defs.is_empty() || self.memo.imports_underway.is_empty();
+        if is_whole && !self.memo.unsettled.contains(&self.nodes[import].krate) {
+            self.memo.imports.insert((import, namespace), Rc::clone(&resolved));
+        }
+        resolved
+    }
+
+    fn resolve_path(&mut self, path: &Path<'a>, namespace: Namespace, site: Site, usage: Usage) -> Resolved<'a> {
+        let Some(last) = path.segments.len().checked_sub(1) else {
+            // The 2015 edition's `use ::*`.
+            let root = self.root_of(self.crate_at(site));
+            return Resolved { found: Found::of(Def::Node(root)), start: Start::Root, segments: 0 };
+        };
+        let namespace_of = |index| if index == last { namespace } else { Namespace::Type };
+        let (mut found, start) = self.resolve_head(path, namespace_of(0), site, usage);
+        for (index, segment) in path.segments.iter().enumerate().skip(1) {
+            let mut next = Found::default();
+            let mut has_entered = false;
+            for &def in &found.defs {
+                if let Some(inner) = self.step(def, segment, namespace_of(index), site) {
+                    next.merge(&inner);
+                    has_entered = true;
+                }
+            }
+            if !has_entered {
+                return Resolved { found, start, segments: index };
+            }
+            next.merge(&Found { defs: Vec::new(), via: found.nodes().chain(found.via.iter().copied()).collect() });
+            found = next;
+        }
+        Resolved { found, start, segments: path.segments.len() }
+    }
+
+    /// Looks for `segment` inside `def`. `None` if `def` is not a thing that holds names.
+    fn step(&mut self, def: Def<'a>, segment: &Token<'a>, namespace: Namespace, site: Site) -> Option<Found<'a>> {
+        match def {
+            Def::Node(module) if self.nodes[module].module().is_some() => Some(if segment.is("super") {
+                Found::of(Def::Node(self.named_module(self.nodes[module].scope)))
+            } else {
+                let viewer = self.viewer(site.scope, module);
+                (*self.lookup(module, segment.text, namespace, viewer)).clone()
+            }),
+            Def::Node(node) if self.has_variant(node, segment.text) => Some(Found::of(Def::Variant(node))),
+            Def::Outside(_) => Some(Found::of(Def::Outside(segment.text))),
+            Def::Procedural(_) => Some(if namespace == Namespace::Macro { Found::of(def) } else { Found::default() }),
+            Def::Node(_) | Def::Variant(_) => None,
+        }
+    }
+
+    fn has_variant(&self, node: NodeId, name: &str) -> bool {
+        self.nodes[node].is(ItemKind::Enum) && self.nodes[node].item.variants().any(|variant| variant == name)
+    }
+
+    fn resolve_head(&mut self, path: &Path<'a>, namespace: Namespace, site: Site, usage: Usage) -> (Found<'a>, Start<'a>) {
+        let (head, krate) = (path.head(), self.crate_at(site));
+        let module = self.named_module(site.scope);
+        let by_keyword = match head.kind {
+            Kind::Crate(of_macro) => Some(self.root_of(of_macro)),
+            _ if head.is("crate") => Some(self.root_of(krate)),
+            _ if head.is("self") => Some(module),
+            _ if head.is("super") => Some(self.named_module(self.nodes[module].scope)),
+            _ => None,
+        };
+        if let Some(module) = by_keyword {
+            let found = if namespace == Namespace::Type { Found::of(Def::Node(module)) } else { Found::default() };
+            return (found, Start::Keyword);
+        }
+        if usage == Usage::Import && namespace == Namespace::Macro && path.global.is_none() {
+            let textual = self.textual_macros(head.text, site);
+            if let Some(&nearest) = textual.first() {
+                return (Found { defs: textual.into_iter().map(Def::Node).collect(), via: Vec::new() }, Start::Textual(nearest));
+            }
+        }
+        let in_prelude = self.crates[krate].prelude.get(head.text).copied().filter(|_| namespace == Namespace::Type);
+        let is_absolute = path.global.is_some() || usage == Usage::Import;
+        let (found, start) = if is_absolute && self.edition_of(head) == Edition::E2015 {
+            let root = self.root_of(krate);
+            ((*self.lookup(root, head.text, namespace, Viewer::Inside)).clone(), Start::Root)
+        } else if path.global.is_some() {
+            (Found::default(), Start::Scope)
+        } else if usage == Usage::Import && in_prelude.is_some() && !self.is_declared_around(site.scope, head.text) {
+            // An import may not choose between a glob and a crate, so the globs need no search.
+            (Found::default(), Start::Scope)
+        } else {
+            (self.lookup_around(site.scope, head.text, namespace), Start::Scope)
+        };
+        match in_prelude {
+            Some(target) if found.defs.is_empty() => (Found::of(self.def_of(target)), Start::Prelude(target)),
+            _ => (found, start),
+        }
+    }
+
+    fn def_of(&mut self, target: Extern<'a>) -> Def<'a> {
+        match target {
+            Extern::Sysroot(name) => Def::Outside(name),
+            Extern::Crate(krate) => match self.crates[krate].supply {
+                Supply::Bundled => Def::Node(self.root_of(krate)),
+                Supply::Provided => Def::Outside(&self.crates[krate].package.name),
+                Supply::ProcMacro => Def::Procedural(krate),
+            },
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Turns proc-macro2's tokens into ours, which know their place and are glued as rustc glues them.
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+use proc_macro2::{Spacing, TokenStream, TokenTree};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Kind, Token, Tokens};
+use crate::sources::Pos;
+use crate::{Cause, Diagnostic, limits};
+
+/// Why a text is not a token tree, and where.
+pub struct LexError {
+    pub cause: Cause,
+    pub diagnostic: Diagnostic,
+    pub span: Range<Pos>,
+}
+
+pub struct Lexed<'a> {
+    pub tokens: Tokens<'a>,
+    /// The same tokens for syn, which can check their syntax.
+    pub stream: TokenStream,
+}
+
+/// Lexes `text`, whose first byte is at `start`.
+pub fn lex<'a>(arena: &'a Bump, text: &'a str, start: Pos) -> Result<Lexed<'a>, LexError> {
+    let mut lexer = Lexer { arena, text, start, pending: Vec::new() };
+    let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
+        let offset = error.span().byte_range().start.min(text.len());
+        let width = text[offset..].chars().next().map_or(0, char::len_utf8);
+        LexError {
+            cause: Cause::Source,
+            diagnostic: describe_stop(&text[offset..]),
+            span: lexer.span(offset..offset + width),
+        }
+    })?;
+    let tokens = lexer.sequence(stream.clone(), 0)?;
+    Ok(Lexed { tokens, stream })
+}
+
+fn describe_stop(rest: &str) -> Diagnostic {
+    let (message, remedy) = match rest.chars().next() {
+        Some(open @ ('(' | '[' | '{')) => (format!("this `{open}` is never closed"), "close it"),
+        Some(close @ (')' | ']' | '}')) => {
+            (format!("this `{close}` closes nothing that is open"), "check the brackets before it")
+        }
+        Some('/') => ("this comment is malformed or never closed".into(), "end it with `*/`"),
+        Some(first) if first.is_ascii_alphanumeric() || matches!(first, '"' | '\'') => {
+            ("this literal is malformed or never closed".into(), "check its quotes and escapes")
+        }
+        Some(stray) => (format!("{stray:?} cannot start a token"), "retype or remove it"),
+        None => ("the file ends too early".into(), "check its brackets and quotes"),
+    };
+    Diagnostic::new(format!("syntax error: {message}"), remedy)
+}
+
+/// Whether rustc joins the adjacent operators `left` and `right` into one token.
+pub fn glues(left: &str, right: char) -> bool {
+    match right {
+        '=' => matches!(
+            left,
+            "=" | "<" | ">" | "!" | "+" | "-" | "*" | "/" | "%" | "^" | "&" | "|" | "<<" | ">>" | ".."
+        ),
+        '>' => matches!(left, "=" | ">" | "-"),
+        '<' | '-' => left == "<",
+        '.' => matches!(left, "." | ".."),
+        '&' | '|' | ':' => left.len() == 1 && left.starts_with(right),
+        _ => false,
+    }
+}
+
+struct Lexer<'a> {
+    arena: &'a Bump,
+    text: &'a str,
+    start: Pos,
+    /// The tokens of every group that is still open.
+    pending: Vec<Token<'a>>,
+}
+
+impl<'a> Lexer<'a> {
+    fn span(&self, bytes: Range<usize>) -> Range<Pos> {
+        self.start + bytes.start as Pos..self.start + bytes.end as Pos
+    }
+
+    fn token(&self, kind: Kind, bytes: Range<usize>) -> Token<'a> {
+        Token::new(kind, &self.text[bytes.clone()], self.span(bytes))
+    }
+
+    fn sequence(&mut self, stream: TokenStream, depth: usize) -> Result<Tokens<'a>, LexError> {
+        let base = self.pending.len();
+        let mut trees = stream.into_iter().peekable();
+        while let Some(tree) = trees.next() {
+            let mut bytes = tree.span().byte_range();
+            let token = match tree {
+                TokenTree::Group(group) => {
+                    if depth >= limits::NESTING {
+                        return Err(too_deep(self.span(bytes)));
+                    }
+                    let text = &self.text[bytes.start..bytes.start + 1];
+                    let inner = self.sequence(group.stream(), depth + 1)?;
+                    Token { inner, ..Token::new(Kind::Group, text, self.span(bytes)) }
+                }
+                TokenTree::Ident(_) => self.identifier(bytes),
+                TokenTree::Literal(_) => self.token(Kind::Literal, bytes),
+                TokenTree::Punct(_) if bytes.len() > 1 => {
+                    self.doc_comment(&mut trees, self.span(bytes));
+                    continue;
+                }
+                TokenTree::Punct(quote) if quote.as_char() == '\'' => {
+                    let end = trees.next().map_or(bytes.end, |name| name.span().byte_range().end);
+                    self.token(Kind::Lifetime, bytes.start..end)
+                }
+                TokenTree::Punct(mut last) => {
+                    while last.spacing() == Spacing::Joint
+                        && let Some(TokenTree::Punct(next)) = trees.peek()
+                        && glues(&self.text[bytes.clone()], next.as_char())
+                    {
+                        last = next.clone();
+                        bytes.end += 1;
+                        trees.next();
+                    }
+                    self.token(Kind::Punct, bytes)
+                }
+            };
+            self.pending.push(token);
+        }
+        let tokens = self.arena.alloc_slice_copy(&self.pending[base..]);
+        self.pending.truncate(base);
+        Ok(tokens)
+    }
+
+    fn identifier(&self, bytes: Range<usize>) -> Token<'a> {
+        let mut token = self.token(Kind::Ident, bytes);
+        if let Some(name) = token.text.strip_prefix("r#") {
+            (token.kind, token.text) = (Kind::RawIdent, name);
+        }
+        // rustc takes the composed and decomposed spellings of a name as one.
+        if !token.text.is_ascii() {
+            token.text = self.arena.alloc_str(&token.text.nfc().collect::<String>());
+        }
+        token
+    }
+
+    /// Takes the rest of the attribute that proc-macro2 made of a doc comment.
+    fn doc_comment(&mut self, trees: &mut impl Iterator<Item = TokenTree>, span: Range<Pos>) {
+        let unseen = |kind, text| Token::new(kind, text, span.end..span.end);
+        self.pending.push(Token::new(Kind::Doc, "#", span.clone()));
+        for tree in trees {
+            let TokenTree::Group(group) = tree else {
+                self.pending.push(unseen(Kind::Punct, "!"));
+                continue;
+            };
+            let value = group.stream().into_iter().last().map(|value| value.to_string());
+            let inner = self.arena.alloc([
+                unseen(Kind::Ident, "doc"),
+                unseen(Kind::Punct, "="),
+                unseen(Kind::Literal, self.arena.alloc_str(&value.unwrap_or_default())),
+            ]);
+            self.pending.push(Token { inner, ..unseen(Kind::Group, "[") });
+            break;
+        }
+    }
+}
+
+fn too_deep(span: Range<Pos>) -> LexError {
+    let message = format!("brackets nest deeper than the limit of {}", limits::NESTING);
+    let diagnostic = Diagnostic::new(message, "move the inner part into a function or a variable");
+    LexError { cause: Cause::Refused, diagnostic, span }
+}
+
+/// Refuses an expression so long that syn, which recurses on each operator, could run out of stack.
+pub fn check_expression_length(tokens: Tokens, enclosing: usize) -> Result<(), LexError> {
+    let mut length = enclosing;
+    let mut open_angles = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        // A comma ends an expression, but not between the `<` and `>` of a type.
+        let starts_generics = index > 0 && tokens[index - 1].is_ident() && token.is("<");
+        open_angles = (open_angles + i32::from(starts_generics) + token.angles().min(0)).max(0);
+        if token.is_any(&[";", "{", "=>"]) {
+            (length, open_angles) = (enclosing, 0);
+        } else if token.is(",") && open_angles < limits::NESTING as i32 {
+            length = enclosing;
+        } else if token.kind == Kind::Punct || token.is_keyword() || token.is_group() {
+            length += 1;
+        }
+        if length > limits::EXPRESSION_TOKENS {
+            let limit = limits::EXPRESSION_TOKENS;
+            let message = format!("this expression is longer than the limit of {limit} operators");
+            let diagnostic = Diagnostic::new(message, "split it into several statements");
+            return Err(LexError { cause: Cause::Refused, diagnostic, span: token.span() });
+        }
+        check_expression_length(token.inner, length)?;
+    }
+    Ok(())
+}

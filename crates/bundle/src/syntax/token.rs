@@ -1,0 +1,194 @@
+//! The token tree.
+
+use std::ops::Range;
+
+use crate::ids::{CrateId, GateId};
+use crate::sources::Pos;
+
+pub type Tokens<'a> = &'a [Token<'a>];
+
+/// A token as rustc sees it, so `==` is one and `= =` is two. It keeps its position through macros.
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    /// The spelling: the opening bracket of a group, and a raw identifier without its `r#`.
+    pub text: &'a str,
+    pub inner: Tokens<'a>,
+    pub lo: Pos,
+    pub hi: Pos,
+    /// The row of a macro call that this token was made for.
+    pub row: Option<GateId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Ident,
+    RawIdent,
+    Lifetime,
+    Literal,
+    Punct,
+    Group,
+    /// A doc comment, as the `#` of the attribute that it stands for. The rest of that
+    /// attribute follows, in tokens of no width.
+    Doc,
+    /// `$crate`, after expansion.
+    Crate(CrateId),
+    /// What a matcher captured. Other macros cannot look inside it.
+    Fragment(Fragment),
+    /// `$name` in a macro's rule.
+    Variable(Fragment),
+    /// `$(..)*` in a macro's rule. A separator is the last token of `inner`.
+    Repetition { kleene: Kleene, separated: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fragment {
+    Block,
+    Expr,
+    Expr2021,
+    Ident,
+    Item,
+    Lifetime,
+    Literal,
+    Meta,
+    Pat,
+    PatParam,
+    Path,
+    Stmt,
+    Tt,
+    Ty,
+    Vis,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kleene {
+    Any,
+    AtLeastOne,
+    Optional,
+}
+
+impl<'a> Token<'a> {
+    pub fn new(kind: Kind, text: &'a str, span: Range<Pos>) -> Self {
+        Self { kind, text, inner: &[], lo: span.start, hi: span.end, row: None }
+    }
+
+    /// Whether this is the given keyword, word, operator or opening bracket.
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text && !matches!(self.kind, Kind::RawIdent | Kind::Variable(_))
+    }
+
+    pub fn is_any(&self, texts: &[&str]) -> bool {
+        texts.iter().any(|text| self.is(text))
+    }
+
+    pub fn is_ident(&self) -> bool {
+        matches!(self.kind, Kind::Ident | Kind::RawIdent)
+    }
+
+    pub fn is_group(&self) -> bool {
+        self.kind == Kind::Group
+    }
+
+    /// Whether this is a keyword in every edition.
+    pub fn is_keyword(&self) -> bool {
+        self.kind == Kind::Ident
+            && matches!(
+                self.text,
+                "_" | "as" | "break" | "const" | "continue" | "crate" | "else" | "enum" | "extern"
+                    | "false" | "fn" | "for" | "if" | "impl" | "in" | "let" | "loop" | "match"
+                    | "mod" | "move" | "mut" | "pub" | "ref" | "return" | "self" | "Self"
+                    | "static" | "struct" | "super" | "trait" | "true" | "type" | "unsafe" | "use"
+                    | "where" | "while"
+            )
+    }
+
+    /// Whether this can be a segment of a path.
+    pub fn is_segment(&self) -> bool {
+        match self.kind {
+            Kind::Ident => !self.is_keyword() || self.is_any(&["crate", "self", "Self", "super"]),
+            Kind::RawIdent | Kind::Crate(_) => true,
+            _ => false,
+        }
+    }
+
+    /// How many angle brackets this opens, or closes if negative.
+    pub fn angles(&self) -> i32 {
+        match self.text {
+            "<" | "<-" => 1,
+            "<<" => 2,
+            ">" | ">=" => -1,
+            ">>" | ">>=" => -2,
+            _ => 0,
+        }
+    }
+
+    pub fn span(&self) -> Range<Pos> {
+        self.lo..self.hi
+    }
+
+    pub fn closing_bracket(&self) -> &'static str {
+        match self.text {
+            "(" => ")",
+            "[" => "]",
+            _ => "}",
+        }
+    }
+
+    /// The value of a string literal.
+    pub fn string_value(&self) -> Option<String> {
+        match (self.kind, self.inner) {
+            (Kind::Literal, _) => syn::parse_str::<syn::LitStr>(self.text).ok().map(|s| s.value()),
+            (Kind::Fragment(_), [only]) => only.string_value(),
+            _ => None,
+        }
+    }
+
+    /// The name as source must spell it.
+    pub fn spelling(&self) -> String {
+        let prefix = if self.kind == Kind::RawIdent { "r#" } else { "" };
+        format!("{prefix}{}", self.text)
+    }
+}
+
+/// Whether `tokens[index]` exists and is `text`.
+pub fn is_at(tokens: Tokens, index: usize, text: &str) -> bool {
+    tokens.get(index).is_some_and(|token| token.is(text))
+}
+
+/// Looks through the invisible brackets around a captured fragment.
+pub fn unwrapped<'a>(tokens: Tokens<'a>) -> Tokens<'a> {
+    match tokens {
+        [only] if matches!(only.kind, Kind::Fragment(_)) => unwrapped(only.inner),
+        _ => tokens,
+    }
+}
+
+/// The parts of a comma-separated list that has no angle brackets.
+pub fn arguments<'a>(tokens: Tokens<'a>) -> impl Iterator<Item = Tokens<'a>> {
+    tokens.split(|token| token.is(",")).filter(|part| !part.is_empty()).map(unwrapped)
+}
+
+/// Whether `test` holds from some token on, at any depth.
+pub fn any_suffix<'a>(tokens: Tokens<'a>, test: &mut impl FnMut(Tokens<'a>) -> bool) -> bool {
+    (0..tokens.len()).any(|index| test(&tokens[index..]) || any_suffix(tokens[index].inner, test))
+}
+
+/// Calls `visit` on every token, at any depth.
+pub fn walk<'a>(tokens: Tokens<'a>, visit: &mut impl FnMut(&'a Token<'a>)) {
+    for token in tokens {
+        visit(token);
+        walk(token.inner, visit);
+    }
+}
+
+/// The index after the angle brackets that open at `start`, or `start` if none do.
+pub fn skip_angles(tokens: Tokens, start: usize) -> usize {
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate().skip(start) {
+        depth += token.angles();
+        if depth <= 0 {
+            return if index == start { start } else { index + 1 };
+        }
+    }
+    tokens.len().max(start)
+}

@@ -1,0 +1,61 @@
+//! The blanks and comments between tokens.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trivia<'a> {
+    Blank(&'a str),
+    Comment(&'a str),
+}
+
+/// Takes one run of blanks, or one comment, off the front of `text`.
+pub fn take<'a>(text: &mut &'a str) -> Option<Trivia<'a>> {
+    let blank = |c: char| c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}');
+    let (length, make): (usize, fn(&'a str) -> Trivia<'a>) = if text.starts_with("//") {
+        (text.find('\n').unwrap_or(text.len()), Trivia::Comment)
+    } else if text.starts_with("/*") {
+        (block_comment_length(text.as_bytes()), Trivia::Comment)
+    } else {
+        (text.len() - text.trim_start_matches(blank).len(), Trivia::Blank)
+    };
+    let (piece, rest) = text.split_at(length);
+    *text = rest;
+    (length > 0).then(|| make(piece))
+}
+
+/// `text` from its first token on.
+pub fn skip(mut text: &str) -> &str {
+    while take(&mut text).is_some() {}
+    text
+}
+
+/// Splits the text between two items into what is still on the first one's line, and the rest.
+pub fn split_after_line(text: &str) -> (&str, &str) {
+    let mut rest = text;
+    let mut length = 0;
+    while let Some(piece) = take(&mut rest) {
+        match piece {
+            Trivia::Blank(blank) if blank.contains('\n') => break,
+            Trivia::Blank(_) => {}
+            Trivia::Comment(_) => length = text.len() - rest.len(),
+        }
+    }
+    text.split_at(length)
+}
+
+fn block_comment_length(text: &[u8]) -> usize {
+    let (mut depth, mut index) = (0, 0);
+    while let Some(pair) = text.get(index..index + 2) {
+        match pair {
+            b"/*" => depth += 1,
+            b"*/" => depth -= 1,
+            _ => {
+                index += 1;
+                continue;
+            }
+        }
+        index += 2;
+        if depth == 0 {
+            return index;
+        }
+    }
+    text.len()
+}
