@@ -36,7 +36,11 @@ impl Stamp {
             }),
             Reading::Exists => path.exists().then_some(0),
         };
-        Self { path, reading, value }
+        Self {
+            path,
+            reading,
+            value,
+        }
     }
 
     pub fn holds(&self) -> bool {
@@ -56,12 +60,17 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(dir: &Path) -> Self {
-        Self { dir: std::path::absolute(dir).unwrap_or_else(|_| dir.to_owned()) }
+        Self {
+            dir: std::path::absolute(dir).unwrap_or_else(|_| dir.to_owned()),
+        }
     }
 
     /// A name that stands for `question`.
     pub fn key(question: &impl std::fmt::Debug) -> String {
-        format!("{:032x}", xxh3_128(format!("{} {question:?}", env!("CARGO_PKG_VERSION")).as_bytes()))
+        format!(
+            "{:032x}",
+            xxh3_128(format!("{} {question:?}", env!("CARGO_PKG_VERSION")).as_bytes())
+        )
     }
 
     /// A folder for cargo to build in.

@@ -24,10 +24,26 @@ pub struct Configured<'a> {
 }
 
 /// Options that are off in a release build of a binary.
-const NEVER_SET: [&str; 8] = ["test", "doc", "doctest", "docsrs", "miri", "clippy", "rustfmt", "proc_macro"];
+const NEVER_SET: [&str; 8] = [
+    "test",
+    "doc",
+    "doctest",
+    "docsrs",
+    "miri",
+    "clippy",
+    "rustfmt",
+    "proc_macro",
+];
 
 /// Options that the compiler or solder's harness sets, besides those that start with `target_`.
-const SET_BY_COMPILER: [&str; 6] = ["unix", "windows", "debug_assertions", "overflow_checks", "panic", "solder_debug"];
+const SET_BY_COMPILER: [&str; 6] = [
+    "unix",
+    "windows",
+    "debug_assertions",
+    "overflow_checks",
+    "panic",
+    "solder_debug",
+];
 
 /// The platforms that judges and contestants use. Published crates carry code for dozens more.
 const COMMON_PLATFORMS: [(&str, &[&str]); 7] = [
@@ -43,7 +59,13 @@ const COMMON_PLATFORMS: [(&str, &[&str]); 7] = [
 /// A predicate that holds on the common platforms alone.
 pub fn common_platform() -> String {
     let any_value = |(key, values): &(&str, &[&str])| {
-        combine("any", values.iter().map(|value| format!("{key} = {value:?}")).collect())
+        combine(
+            "any",
+            values
+                .iter()
+                .map(|value| format!("{key} = {value:?}"))
+                .collect(),
+        )
     };
     combine("all", COMMON_PLATFORMS[..3].iter().map(any_value).collect())
 }
@@ -57,12 +79,17 @@ pub fn combine(operator: &str, mut parts: Vec<String>) -> String {
 }
 
 /// Evaluates `predicate`, asking `option` about each `name` or `name = "value"` in it.
-pub fn evaluate<'a>(predicate: Tokens<'a>, option: &mut impl FnMut(Tokens<'a>) -> Option<bool>) -> Truth {
+pub fn evaluate<'a>(
+    predicate: Tokens<'a>,
+    option: &mut impl FnMut(Tokens<'a>) -> Option<bool>,
+) -> Truth {
     let predicate = arguments(predicate).next().unwrap_or_default();
     let [operator, operands] = predicate else {
         return option(predicate).map_or_else(|| Truth::Open(spell(predicate)), Truth::Known);
     };
-    let truths: Vec<Truth> = arguments(operands.inner).map(|operand| evaluate(operand, option)).collect();
+    let truths: Vec<Truth> = arguments(operands.inner)
+        .map(|operand| evaluate(operand, option))
+        .collect();
     match (operator.text, truths.as_slice()) {
         ("not", [Truth::Known(holds)]) => Truth::Known(!holds),
         ("not", [Truth::Open(rest)]) => Truth::Open(format!("not({rest})")),
@@ -86,7 +113,12 @@ pub fn evaluate<'a>(predicate: Tokens<'a>, option: &mut impl FnMut(Tokens<'a>) -
 
 fn spell(tokens: Tokens) -> String {
     let spell_one = |token: &Token| match token.kind {
-        Kind::Group => format!("{}{}{}", token.text, spell(token.inner), token.closing_bracket()),
+        Kind::Group => format!(
+            "{}{}{}",
+            token.text,
+            spell(token.inner),
+            token.closing_bracket()
+        ),
         Kind::Fragment(_) => spell(token.inner),
         _ => token.spelling(),
     };
@@ -95,14 +127,18 @@ fn spell(tokens: Tokens) -> String {
 
 impl<'a> Program<'a> {
     /// Whether one option holds in `krate`, if that is known here.
-    pub fn option(&mut self, option: Tokens, krate: CrateId) -> Option<bool> {
+    pub fn option(&self, option: Tokens, krate: CrateId) -> Option<bool> {
         let (key, value) = match option {
             [key] if key.is_ident() => (key.text, None),
-            [key, equals, value] if key.is_ident() && equals.is("=") => (key.text, Some(value.string_value()?)),
+            [key, equals, value] if key.is_ident() && equals.is("=") => {
+                (key.text, Some(value.string_value()?))
+            }
             _ => return None,
         };
-        let krate = &mut self.crates[krate];
-        let as_script_prints = value.as_ref().map_or(key.to_owned(), |value| format!("{key}={value:?}"));
+        let krate = &self.crates[krate];
+        let as_script_prints = value
+            .as_ref()
+            .map_or(key.to_owned(), |value| format!("{key}={value:?}"));
         let is_published = krate.package.origin == Origin::CratesIo;
         match (key, value) {
             _ if krate.script.cfgs.contains(&as_script_prints) => Some(true),
@@ -113,9 +149,7 @@ impl<'a> Program<'a> {
             (_, Some(value)) if is_published && key.starts_with("target_") => {
                 let (_, common) = COMMON_PLATFORMS.iter().find(|(known, _)| *known == key)?;
                 let holds = common.contains(&value.as_str());
-                let is_decided = !holds || common.len() == 1;
-                krate.assumes_platform |= is_decided;
-                is_decided.then_some(holds)
+                (!holds || common.len() == 1).then_some(holds)
             }
             _ if key.starts_with("target_") || SET_BY_COMPILER.contains(&key) => None,
             // The user's own code may ask for a judge's flag. Published code asks for its tools'.
@@ -128,7 +162,10 @@ impl<'a> Program<'a> {
         evaluate(predicate, &mut |option| {
             let holds = self.option(option, krate);
             if let Some(first) = option.first() {
-                self.rewrites.patch(first.lo, holds.map_or(Patch::Unchanged, Patch::Option));
+                self.crates[krate].assumes_platform |=
+                    holds.is_some() && first.text.starts_with("target_");
+                self.rewrites
+                    .patch(first.lo, holds.map_or(Patch::Unchanged, Patch::Option));
             }
             holds
         })
@@ -138,16 +175,21 @@ impl<'a> Program<'a> {
     pub fn configure(&mut self, tokens: Tokens<'a>, krate: CrateId) -> Option<Configured<'a>> {
         let mut configured = Configured::default();
         for attr in Attr::all(tokens) {
-            if attr.is_doc_comment() {
-                self.rewrites.idle_docs.insert(attr.tokens[0].lo);
-            } else {
+            if !attr.is_doc_comment() {
+                self.rewrites.applied_attrs.insert(attr.tokens[0].lo);
                 self.apply(attr.meta, &[], krate, &mut configured)?;
             }
         }
         Some(configured)
     }
 
-    fn apply(&mut self, meta: Meta<'a>, guards: &[String], krate: CrateId, to: &mut Configured<'a>) -> Option<()> {
+    fn apply(
+        &mut self,
+        meta: Meta<'a>,
+        guards: &[String],
+        krate: CrateId,
+        to: &mut Configured<'a>,
+    ) -> Option<()> {
         let unless_guarded = |condition: String| match guards {
             [] => condition,
             _ => format!("any(not({}), {condition})", combine("all", guards.to_vec())),
@@ -171,7 +213,11 @@ impl<'a> Program<'a> {
                     self.apply(meta, &guards, krate, to)?;
                 }
             }
-            "path" => to.paths.extend(meta.value().map(|path| (path, guards.to_vec()))),
+            // Only a judge that set the flag would ask for the feature.
+            "feature" if !guards.is_empty() => {}
+            "path" => to
+                .paths
+                .extend(meta.value().map(|path| (path, guards.to_vec()))),
             _ => to.attrs.push(meta),
         }
         Some(())

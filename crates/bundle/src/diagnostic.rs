@@ -62,7 +62,11 @@ impl fmt::Display for Place {
 
 impl Diagnostic {
     pub(crate) fn new(message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, remedy: remedy.into() }
+        Self {
+            message: message.into(),
+            place: None,
+            remedy: remedy.into(),
+        }
     }
 
     pub(crate) fn at(self, place: Option<Place>) -> Self {
@@ -70,7 +74,10 @@ impl Diagnostic {
     }
 
     pub(crate) fn blame(self, cause: Cause) -> Error {
-        Error { cause, diagnostic: Box::new(self) }
+        Error {
+            cause,
+            diagnostic: Box::new(self),
+        }
     }
 }
 

@@ -55,8 +55,12 @@ impl<I: Id, T> Table<I, T> {
         I::new(self.0.len())
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
-        (0..self.0.len()).map(I::new)
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
+        self.ids_from(0)
+    }
+
+    pub fn ids_from(&self, start: usize) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
+        (start..self.0.len()).map(I::new)
     }
 }
 

@@ -27,12 +27,19 @@ impl<'a> Sources<'a> {
     pub fn add(&mut self, path: PathBuf, text: &'a str, krate: CrateId) -> Pos {
         // The gap keeps the end of one file apart from the start of the next.
         let start = self.len() as Pos + 1;
-        self.files.push(SourceFile { path, text, start, krate });
+        self.files.push(SourceFile {
+            path,
+            text,
+            start,
+            krate,
+        });
         start
     }
 
     pub fn len(&self) -> usize {
-        self.files.last().map_or(0, |file| file.start as usize + file.text.len())
+        self.files
+            .last()
+            .map_or(0, |file| file.start as usize + file.text.len())
     }
 
     pub fn files(&self) -> &[SourceFile<'a>] {
@@ -40,7 +47,10 @@ impl<'a> Sources<'a> {
     }
 
     pub fn file(&self, pos: Pos) -> &SourceFile<'a> {
-        &self.files[self.files.partition_point(|file| file.start <= pos).saturating_sub(1)]
+        &self.files[self
+            .files
+            .partition_point(|file| file.start <= pos)
+            .saturating_sub(1)]
     }
 
     /// The text of `span`, if it runs forward within one file.
@@ -53,7 +63,11 @@ impl<'a> Sources<'a> {
     pub fn place(&self, span: Range<Pos>) -> Place {
         let file = self.file(span.start);
         let offset = |pos: Pos| (pos.saturating_sub(file.start) as usize).min(file.text.len());
-        Place::find(&file.path, file.text, offset(span.start)..offset(span.end.max(span.start)))
+        Place::find(
+            &file.path,
+            file.text,
+            offset(span.start)..offset(span.end.max(span.start)),
+        )
     }
 }
 
@@ -63,8 +77,11 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     fs_err::File::open(path)
         .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| {
-            Diagnostic::new(error.to_string(), "check the path, and that the file can be read")
-                .blame(Cause::Environment)
+            Diagnostic::new(
+                error.to_string(),
+                "check the path, and that the file can be read",
+            )
+            .blame(Cause::Environment)
         })?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         let limit = limits::FILE_BYTES >> 20;
@@ -79,9 +96,12 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     String::from_utf8(read_bytes(path)?).map_err(|error| {
         let valid = error.utf8_error().valid_up_to();
         let text = String::from_utf8_lossy(error.as_bytes());
-        Diagnostic::new(format!("{} is not UTF-8", path.display()), "save the file as UTF-8")
-            .at(Some(Place::find(path, &text, valid..valid)))
-            .blame(Cause::Source)
+        Diagnostic::new(
+            format!("{} is not UTF-8", path.display()),
+            "save the file as UTF-8",
+        )
+        .at(Some(Place::find(path, &text, valid..valid)))
+        .blame(Cause::Source)
     })
 }
 

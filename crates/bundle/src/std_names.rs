@@ -23,7 +23,10 @@ pub fn is_macro(name: &str) -> bool {
 
 /// Whether the arguments of this macro go only to stderr, where the judge does not look.
 pub fn is_report(name: &str) -> bool {
-    lists("compile_error dbg eprint eprintln panic todo unimplemented unreachable", name)
+    lists(
+        "compile_error dbg eprint eprintln panic todo unimplemented unreachable",
+        name,
+    )
 }
 
 /// Whether an import of std's `name` may be there so that `method` can be called.
@@ -58,7 +61,8 @@ pub fn may_have_method(name: &str, method: &str) -> bool {
         _ => match triggers(name) {
             Some([method, _]) => method,
             None => {
-                let is_camel_case = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+                let is_camel_case =
+                    name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
                 return is_camel_case && !lists(NO_NEW_METHODS, name);
             }
         },

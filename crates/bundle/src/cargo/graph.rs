@@ -25,8 +25,16 @@ pub enum Reach {
 pub fn ask_cargo(manifest: &Path, reach: Reach) -> Result<Project, Error> {
     let dir = manifest.parent().unwrap_or(manifest);
     let toolchain = Toolchain::ask_rustc(dir)?;
-    let platforms: BTreeSet<&str> = JUDGE_PLATFORMS.into_iter().chain([toolchain.host.as_str()]).collect();
-    let for_each_platform = |flag| platforms.iter().flat_map(|&platform| [flag, platform]).collect::<Vec<_>>();
+    let platforms: BTreeSet<&str> = JUDGE_PLATFORMS
+        .into_iter()
+        .chain([toolchain.host.as_str()])
+        .collect();
+    let for_each_platform = |flag| {
+        platforms
+            .iter()
+            .flat_map(|&platform| [flag, platform])
+            .collect::<Vec<_>>()
+    };
 
     // Without dependencies cargo downloads nothing, which is enough for a workspace of its own.
     let mut known = metadata(dir, &["--no-deps"])?;
@@ -36,10 +44,25 @@ pub fn ask_cargo(manifest: &Path, reach: Reach) -> Result<Project, Error> {
         manifest: Some(manifest.to_owned()),
         stamps: Vec::new(),
     };
-    if let Some(own) = known.packages.iter().find(|package| is_same_file(package.manifest_path.as_ref(), manifest)) {
-        project.binaries = own.targets.iter().filter_map(target).filter(|target| !is_library(target)).collect();
-        let edges = if reach == Reach::Dependencies { "normal" } else { "normal,dev" };
-        let mut arguments = vec!["tree", "--prefix", "depth", "--format", "|{f}|{p}", "--edges", edges];
+    if let Some(own) = known
+        .packages
+        .iter()
+        .find(|package| is_same_file(package.manifest_path.as_ref(), manifest))
+    {
+        project.binaries = own
+            .targets
+            .iter()
+            .filter_map(target)
+            .filter(|target| !is_library(target))
+            .collect();
+        let edges = if reach == Reach::Dependencies {
+            "normal"
+        } else {
+            "normal,dev"
+        };
+        let mut arguments = vec![
+            "tree", "--prefix", "depth", "--format", "|{f}|{p}", "--edges", edges,
+        ];
         arguments.extend(["--package", &own.id.repr]);
         arguments.extend(for_each_platform("--target"));
         let printed = Tool::Cargo.stdout(dir, &arguments)?;
@@ -55,32 +78,61 @@ pub fn ask_cargo(manifest: &Path, reach: Reach) -> Result<Project, Error> {
 }
 
 fn metadata(dir: &Path, extra: &[&str]) -> Result<Metadata, Error> {
-    let printed = Tool::Cargo.stdout(dir, &[&["metadata", "--format-version", "1"], extra].concat())?;
+    let printed = Tool::Cargo.stdout(
+        dir,
+        &[&["metadata", "--format-version", "1"], extra].concat(),
+    )?;
     MetadataCommand::parse(printed).map_err(|error| unreadable(&error.to_string()))
 }
 
 fn unreadable(what: &str) -> Error {
-    Diagnostic::new(format!("cannot read cargo's answer: {what}"), "use a stable release of cargo")
-        .blame(Cause::Environment)
+    Diagnostic::new(
+        format!("cannot read cargo's answer: {what}"),
+        "use a stable release of cargo",
+    )
+    .blame(Cause::Environment)
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    a == b
+        || a.canonicalize()
+            .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 fn stamps(project: &Project, dir: &Path, workspace: &Path) -> Vec<Stamp> {
-    let local = project.packages.iter().filter(|package| package.origin == Origin::Local);
+    let local = project
+        .packages
+        .iter()
+        .filter(|package| package.origin == Origin::Local);
     let mut read = BTreeSet::from([workspace.join("Cargo.lock"), workspace.join("Cargo.toml")]);
     // A manifest above a package may be the workspace that it inherits from.
-    let package_dirs = local.clone().map(|package| package.dir.as_path()).chain([dir]);
-    read.extend(package_dirs.flat_map(Path::ancestors).map(|dir| dir.join("Cargo.toml")));
-    let settings = dir.ancestors().map(|dir| dir.join(".cargo")).chain(home::cargo_home().ok());
+    let package_dirs = local
+        .clone()
+        .map(|package| package.dir.as_path())
+        .chain([dir]);
+    read.extend(
+        package_dirs
+            .flat_map(Path::ancestors)
+            .map(|dir| dir.join("Cargo.toml")),
+    );
+    let settings = dir
+        .ancestors()
+        .map(|dir| dir.join(".cargo"))
+        .chain(home::cargo_home().ok());
     read.extend(settings.flat_map(|dir| [dir.join("config.toml"), dir.join("config")]));
-    let mut stamps: Vec<_> = read.into_iter().map(|path| Stamp::take(path, Reading::Content)).collect();
+    let mut stamps: Vec<_> = read
+        .into_iter()
+        .map(|path| Stamp::take(path, Reading::Content))
+        .collect();
     // cargo finds these with no word in the manifest, and may clean a download away.
-    let found = local.flat_map(|package| ["build.rs", "src/lib.rs"].map(|name| package.dir.join(name)));
+    let found =
+        local.flat_map(|package| ["build.rs", "src/lib.rs"].map(|name| package.dir.join(name)));
     let dirs = project.packages.iter().map(|package| package.dir.clone());
-    stamps.extend(found.chain(dirs).map(|path| Stamp::take(path, Reading::Exists)));
+    stamps.extend(
+        found
+            .chain(dirs)
+            .map(|path| Stamp::take(path, Reading::Exists)),
+    );
     stamps
 }
 
@@ -95,14 +147,26 @@ impl Line<'_> {
     fn find<'m>(&self, known: &'m Metadata) -> Option<&'m cargo_metadata::Package> {
         let mut words = self.package.splitn(3, ' ');
         let (name, version) = (words.next()?, words.next()?.strip_prefix('v')?);
-        let source = words.next().unwrap_or_default().trim_start_matches("(proc-macro)").trim();
+        let source = words
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("(proc-macro)")
+            .trim();
         known.packages.iter().find(|package| {
             let is_from_there = match &package.source {
-                None => package.manifest_path.parent().is_some_and(|dir| source == format!("({dir})")),
+                None => package
+                    .manifest_path
+                    .parent()
+                    .is_some_and(|dir| source == format!("({dir})")),
                 Some(from) if from.is_crates_io() => source.is_empty(),
                 Some(from) => {
-                    let address = source.trim_matches(['(', ')']).split('#').next().unwrap_or_default();
-                    source.starts_with("(registry") || (!source.is_empty() && from.repr.contains(address))
+                    let address = source
+                        .trim_matches(['(', ')'])
+                        .split('#')
+                        .next()
+                        .unwrap_or_default();
+                    source.starts_with("(registry")
+                        || (!source.is_empty() && from.repr.contains(address))
                 }
             };
             *package.name == *name && package.version.to_string() == version && is_from_there
@@ -124,7 +188,9 @@ impl<'t> Tree<'t> {
         for text in printed.lines() {
             let mut fields = text.trim_end_matches(" (*)").splitn(3, '|');
             let depth = fields.next().and_then(|depth| depth.parse().ok());
-            let (Some(depth), Some(features), Some(package)) = (depth, fields.next(), fields.next()) else {
+            let (Some(depth), Some(features), Some(package)) =
+                (depth, fields.next(), fields.next())
+            else {
                 continue;
             };
             let line = Line { features, package };
@@ -166,11 +232,16 @@ impl<'t> Tree<'t> {
         let mut found = HashMap::new();
         for line in self.lines() {
             let described = line.find(known).ok_or_else(|| unreadable(line.package))?;
-            let index = packages.iter().position(|package| package.id == described.id.repr).unwrap_or_else(|| {
-                packages.push(package(described));
-                packages.len() - 1
-            });
-            packages[index].features.extend(line.features.split_terminator(',').map(String::from));
+            let index = packages
+                .iter()
+                .position(|package| package.id == described.id.repr)
+                .unwrap_or_else(|| {
+                    packages.push(package(described));
+                    packages.len() - 1
+                });
+            packages[index]
+                .features
+                .extend(line.features.split_terminator(',').map(String::from));
             found.insert(line, (index, described));
         }
         for line in self.lines() {
@@ -181,11 +252,24 @@ impl<'t> Tree<'t> {
             };
             for declared in described.dependencies.iter().filter(is_linked) {
                 let mut children = self.children(line).iter().map(|child| found[child]);
-                let Some((package, _)) = children.find(|(_, child)| satisfies(child, declared)) else { continue };
-                let Some(library) = &packages[package].library else { continue };
-                let name = declared.rename.as_ref().unwrap_or(&library.name).replace('-', "_");
+                let Some((package, _)) = children.find(|(_, child)| satisfies(child, declared))
+                else {
+                    continue;
+                };
+                let Some(library) = &packages[package].library else {
+                    continue;
+                };
+                let name = declared
+                    .rename
+                    .as_ref()
+                    .unwrap_or(&library.name)
+                    .replace('-', "_");
                 let platform = declared.target.as_ref().map(ToString::to_string);
-                packages[index].dependencies.push(Dependency { name, package, platform });
+                packages[index].dependencies.push(Dependency {
+                    name,
+                    package,
+                    platform,
+                });
             }
         }
         Ok(packages)
@@ -201,8 +285,15 @@ fn satisfies(package: &cargo_metadata::Package, declared: &cargo_metadata::Depen
 }
 
 fn package(described: &cargo_metadata::Package) -> Package {
-    let dir: PathBuf = described.manifest_path.parent().unwrap_or(&described.manifest_path).into();
-    let script = described.targets.iter().find(|target| target.is_custom_build());
+    let dir: PathBuf = described
+        .manifest_path
+        .parent()
+        .unwrap_or(&described.manifest_path)
+        .into();
+    let script = described
+        .targets
+        .iter()
+        .find(|target| target.is_custom_build());
     Package {
         id: described.id.repr.clone(),
         name: described.name.to_string(),
@@ -229,17 +320,27 @@ fn is_library(target: &Target) -> bool {
 fn target(described: &cargo_metadata::Target) -> Option<Target> {
     let kind = match described {
         _ if described.is_proc_macro() => TargetKind::ProcMacro,
-        _ if described.is_lib() || described.is_rlib() || described.is_dylib() => TargetKind::Library,
+        _ if described.is_lib() || described.is_rlib() || described.is_dylib() => {
+            TargetKind::Library
+        }
         _ if described.is_bin() => TargetKind::Binary,
         _ if described.is_example() => TargetKind::Example,
         _ => return None,
     };
     let (name, root) = (described.name.clone(), described.src_path.clone().into());
-    Some(Target { name, root, edition: edition(described.edition), kind })
+    Some(Target {
+        name,
+        root,
+        edition: edition(described.edition),
+        kind,
+    })
 }
 
 fn edition(edition: cargo_metadata::Edition) -> Edition {
-    Edition::ALL.into_iter().find(|known| known.as_str() == edition.as_str()).unwrap_or(Edition::E2024)
+    Edition::ALL
+        .into_iter()
+        .find(|known| known.as_str() == edition.as_str())
+        .unwrap_or(Edition::E2024)
 }
 
 fn variables(package: &cargo_metadata::Package, dir: &Path) -> BTreeMap<String, String> {
@@ -265,5 +366,8 @@ fn variables(package: &cargo_metadata::Package, dir: &Path) -> BTreeMap<String, 
         ("MANIFEST_DIR", dir.display().to_string()),
         ("MANIFEST_PATH", package.manifest_path.to_string()),
     ];
-    fields.into_iter().map(|(name, value)| (format!("CARGO_{name}"), value)).collect()
+    fields
+        .into_iter()
+        .map(|(name, value)| (format!("CARGO_{name}"), value))
+        .collect()
 }

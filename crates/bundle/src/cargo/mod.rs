@@ -93,7 +93,9 @@ impl Project {
         let Some(manifest) = manifests.find(|manifest| manifest.is_file()) else {
             return Ok(Self::loose(file));
         };
-        let within = manifest.parent().and_then(|dir| file.strip_prefix(dir).ok());
+        let within = manifest
+            .parent()
+            .and_then(|dir| file.strip_prefix(dir).ok());
         let reach = match within {
             Some(path) if path.starts_with("examples") => graph::Reach::WithDevDependencies,
             _ => graph::Reach::Dependencies,
@@ -107,7 +109,11 @@ impl Project {
                 project
             }
         };
-        Ok(if project.packages.is_empty() { Self::loose(file) } else { project })
+        Ok(if project.packages.is_empty() {
+            Self::loose(file)
+        } else {
+            project
+        })
     }
 
     fn loose(file: &Path) -> Self {
@@ -124,7 +130,12 @@ impl Project {
             dependencies: Vec::new(),
             env: BTreeMap::new(),
         };
-        Self { packages: vec![package], binaries: Vec::new(), manifest: None, stamps: Vec::new() }
+        Self {
+            packages: vec![package],
+            binaries: Vec::new(),
+            manifest: None,
+            stamps: Vec::new(),
+        }
     }
 
     pub fn own(&self) -> &Package {
@@ -134,11 +145,16 @@ impl Project {
 
 impl Package {
     pub fn is_proc_macro(&self) -> bool {
-        self.library.as_ref().is_some_and(|library| library.kind == TargetKind::ProcMacro)
+        self.library
+            .as_ref()
+            .is_some_and(|library| library.kind == TargetKind::ProcMacro)
     }
 
     /// A `CARGO_PKG_*` value that the manifest sets.
     pub fn field(&self, name: &str) -> Option<&str> {
-        self.env.get(&format!("CARGO_PKG_{name}")).map(String::as_str).filter(|value| !value.is_empty())
+        self.env
+            .get(&format!("CARGO_PKG_{name}"))
+            .map(String::as_str)
+            .filter(|value| !value.is_empty())
     }
 }

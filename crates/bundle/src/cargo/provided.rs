@@ -28,7 +28,13 @@ impl ProvidedCrates {
         let wanted: Vec<&Package> = self.used.iter().collect();
         let ids: Vec<&str> = wanted.iter().map(|package| package.id.as_str()).collect();
         let compiler = Stamp::take(rustc.to_owned(), Reading::Modified);
-        let key = Cache::key(&("provided", ids, compiler, Toolchain::environment(), &self.project.stamps));
+        let key = Cache::key(&(
+            "provided",
+            ids,
+            compiler,
+            Toolchain::environment(),
+            &self.project.stamps,
+        ));
         let files = match self.cache.get::<Vec<PathBuf>>(&key) {
             Some(files) if files.iter().all(|file| file.exists()) => files,
             _ => {
@@ -38,7 +44,11 @@ impl ProvidedCrates {
             }
         };
         let mut arguments = Vec::new();
-        for (library, file) in wanted.iter().filter_map(|package| package.library.as_ref()).zip(files) {
+        for (library, file) in wanted
+            .iter()
+            .filter_map(|package| package.library.as_ref())
+            .zip(files)
+        {
             let mut link = OsString::from(format!("--extern={}=", library.name));
             link.push(&file);
             let mut search = OsString::from("-Ldependency=");

@@ -28,25 +28,40 @@ pub struct Site {
 impl Site {
     /// The site of what the call at `span` makes.
     pub fn within(self, span: Range<Pos>) -> Self {
-        Self { depth: self.depth + 1, call: self.call.or(Some((span.start, span.end))), ..self }
+        Self {
+            depth: self.depth + 1,
+            call: self.call.or(Some((span.start, span.end))),
+            ..self
+        }
     }
 
     /// Whether `token` was typed here, rather than in a macro's definition.
     pub fn has_written(&self, token: &Token) -> bool {
-        self.call.is_none_or(|(lo, hi)| (lo..=hi).contains(&token.lo))
+        self.call
+            .is_none_or(|(lo, hi)| (lo..=hi).contains(&token.lo))
     }
 }
 
 impl<'a> Program<'a> {
     pub fn site_of(&self, id: NodeId) -> Site {
         let node = &self.nodes[id];
-        let makers = self.ancestors(id).take_while(|&id| self.nodes[id].printing != crate::program::Printing::Alone);
-        let written = makers.last().and_then(|made| self.nodes[made].parent).filter(|_| node.depth > 0);
+        let makers = self
+            .ancestors(id)
+            .take_while(|&id| self.nodes[id].printing != crate::program::Printing::Alone);
+        let written = makers
+            .last()
+            .and_then(|made| self.nodes[made].parent)
+            .filter(|_| node.depth > 0);
         let call = written.and_then(|written| {
             let tokens = self.nodes[written].item.tokens;
             Some((tokens.first()?.lo, tokens.last()?.hi))
         });
-        Site { scope: node.scope, macros: node.macros, depth: node.depth, call }
+        Site {
+            scope: node.scope,
+            macros: node.macros,
+            depth: node.depth,
+            call,
+        }
     }
 
     pub fn crate_at(&self, site: Site) -> CrateId {
@@ -54,10 +69,19 @@ impl<'a> Program<'a> {
     }
 
     /// The rule of `definition` that `arguments` match.
-    pub fn match_call(&mut self, definition: NodeId, arguments: &Token<'a>, site: Site) -> Option<(Rc<Rules<'a>>, Match<'a>)> {
-        let Role::Macro(Some(rules)) = &self.nodes[definition].role else { return None };
+    pub fn match_call(
+        &mut self,
+        definition: NodeId,
+        arguments: &Token<'a>,
+        site: Site,
+    ) -> Option<(Rc<Rules<'a>>, Match<'a>)> {
+        let Role::Macro(Some(rules)) = &self.nodes[definition].role else {
+            return None;
+        };
         let rules = Rc::clone(rules);
-        let limit = self.crates[self.crate_at(site)].recursion_limit.unwrap_or(RECURSION_LIMIT);
+        let limit = self.crates[self.crate_at(site)]
+            .recursion_limit
+            .unwrap_or(RECURSION_LIMIT);
         if site.depth > limit.min(limits::MACRO_DEPTH) {
             let extent = format!("it is {} calls deep", limit.min(limits::MACRO_DEPTH));
             self.report_endless(definition, arguments, &extent);
@@ -72,7 +96,10 @@ impl<'a> Program<'a> {
             && rules.edition >= Edition::E2024
             && self.edition < Edition::E2024
         {
-            let message = format!("a macro's `expr` takes this in edition 2024, but not in the bundle's edition {}", self.edition);
+            let message = format!(
+                "a macro's `expr` takes this in edition 2024, but not in the bundle's edition {}",
+                self.edition
+            );
             self.warn(token.span(), message, "put the argument in parentheses");
         }
         Some((rules, found))
@@ -86,7 +113,12 @@ impl<'a> Program<'a> {
         (rules, found): &(Rc<Rules<'a>>, Match<'a>),
         rows: (&[usize], &[GateId]),
     ) -> Option<Tokens<'a>> {
-        let transcriber = Transcriber::new(self.arena, &rules.rules[found.rule], found, &mut self.token_budget);
+        let transcriber = Transcriber::new(
+            self.arena,
+            &rules.rules[found.rule],
+            found,
+            &mut self.token_budget,
+        );
         let made = transcriber.with_rows(rows.0, rows.1).run();
         if self.token_budget == 0 {
             self.report_endless(definition, arguments, "it has made millions of tokens");
@@ -94,18 +126,29 @@ impl<'a> Program<'a> {
         made
     }
 
-    pub fn expand(&mut self, definition: NodeId, arguments: &Token<'a>, site: Site) -> Option<Tokens<'a>> {
+    pub fn expand(
+        &mut self,
+        definition: NodeId,
+        arguments: &Token<'a>,
+        site: Site,
+    ) -> Option<Tokens<'a>> {
         let matched = self.match_call(definition, arguments, site)?;
         self.transcribe(definition, arguments, &matched, (&[], &[]))
     }
 
     fn report_endless(&mut self, definition: NodeId, arguments: &Token, extent: &str) {
-        let message = format!("macro `{}!` expands without end: {extent}", self.nodes[definition].name());
+        let message = format!(
+            "macro `{}!` expands without end: {extent}",
+            self.nodes[definition].name()
+        );
         let remedy = format!(
             "give it a rule that stops; if it does end, raise `#![recursion_limit]`, up to the limit of {}",
             limits::MACRO_DEPTH
         );
-        self.fail(self.diagnostic(arguments.span(), message, remedy).blame(Cause::Source));
+        self.fail(
+            self.diagnostic(arguments.span(), message, remedy)
+                .blame(Cause::Source),
+        );
     }
 
     /// Whether `#[macro_export(local_inner_macros)]` makes `name!` mean `$crate::name!` here.
@@ -115,8 +158,13 @@ impl<'a> Program<'a> {
 
     pub(super) fn note_local_inner_calls(&mut self, definition: NodeId) {
         let node = &self.nodes[definition];
-        let Role::Macro(Some(rules)) = &node.role else { return };
-        if node.attr("macro_export").is_none_or(|export| export.list().is_empty()) {
+        let Role::Macro(Some(rules)) = &node.role else {
+            return;
+        };
+        if node
+            .attr("macro_export")
+            .is_none_or(|export| export.list().is_empty())
+        {
             return;
         }
         for rule in &rules.rules {

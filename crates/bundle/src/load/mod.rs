@@ -22,7 +22,7 @@ use crate::program::{Body, Call, Extern, MacroScope, Node, Printing, Program, Ro
 use crate::sources::Pos;
 use crate::syntax::attr::{Attr, AttrStyle};
 use crate::syntax::item::{Item, ItemKind};
-use crate::syntax::token::arguments;
+use crate::syntax::token::{any_suffix, arguments};
 use crate::syntax::use_tree::{Form, Leaf};
 use crate::syntax::{Fragment, Kind, Tokens};
 use crate::{Cause, Error};
@@ -50,6 +50,8 @@ pub struct State<'a> {
     local_inner_calls: FxHashMap<Pos, CrateId>,
     /// All the gates in a macro's templates.
     pub gates_in_macro: FxHashMap<NodeId, Vec<GateId>>,
+    /// The macros that have gained gates since this was last emptied.
+    pub newly_gated: Vec<NodeId>,
 }
 
 /// Where the next item goes.
@@ -72,7 +74,9 @@ impl<'a> Program<'a> {
                 self.check_syntax(first.lo)?;
                 let message = "syntax error: expected an item".to_owned();
                 let remedy = "check for a missing `;` or a stray token here";
-                return Err(self.diagnostic(first.span(), message, remedy).blame(Cause::Source));
+                return Err(self
+                    .diagnostic(first.span(), message, remedy)
+                    .blame(Cause::Source));
             };
             self.add_item(item, slot)?;
             rest = &rest[item.tokens.len()..];
@@ -86,11 +90,14 @@ impl<'a> Program<'a> {
         if !tokens.iter().any(|token| is_wrapped(token.kind)) {
             return tokens;
         }
-        let unwrapped = tokens.iter().flat_map(|token| match is_wrapped(token.kind) {
-            true => self.without_item_brackets(token.inner),
-            false => std::slice::from_ref(token),
-        });
-        self.arena.alloc_slice_copy(&unwrapped.copied().collect::<Vec<_>>())
+        let unwrapped = tokens
+            .iter()
+            .flat_map(|token| match is_wrapped(token.kind) {
+                true => self.without_item_brackets(token.inner),
+                false => std::slice::from_ref(token),
+            });
+        self.arena
+            .alloc_slice_copy(&unwrapped.copied().collect::<Vec<_>>())
     }
 
     pub fn add_item(&mut self, item: Item<'a>, slot: &mut Slot) -> Result<(), Error> {
@@ -111,7 +118,13 @@ impl<'a> Program<'a> {
                 let owner = self.add_node(item, Role::Plain, configured, slot);
                 self.bind(owner);
                 let members = item.body().map_or(&[][..], |body| body.inner);
-                return self.add_items(members, &mut Slot { parent: owner, ..slot.clone() });
+                return self.add_items(
+                    members,
+                    &mut Slot {
+                        parent: owner,
+                        ..slot.clone()
+                    },
+                );
             }
             _ => {
                 let node = self.add_node(item, Role::Plain, configured, slot);
@@ -119,20 +132,34 @@ impl<'a> Program<'a> {
                 if item.kind == ItemKind::ExternCrate {
                     self.extend_preludes(node);
                 }
+                self.add_macros_exported_from(node, slot);
             }
         }
         Ok(())
     }
 
-    fn add_node(&mut self, item: Item<'a>, role: Role<'a>, configured: Configured<'a>, slot: &Slot) -> NodeId {
+    fn add_node(
+        &mut self,
+        item: Item<'a>,
+        role: Role<'a>,
+        configured: Configured<'a>,
+        slot: &Slot,
+    ) -> NodeId {
         let id = self.nodes.next_id();
         let gates = match slot.printing {
             Printing::Alone => vec![self.gates.push(Default::default())],
             Printing::WithParent if matches!(role, Role::Import(_)) => Vec::new(),
             Printing::WithParent => {
-                let in_template = item.keyword().and_then(|keyword| self.loading.template_gates.get(&keyword.lo));
+                let in_template = item
+                    .keyword()
+                    .and_then(|keyword| self.loading.template_gates.get(&keyword.lo));
                 let row = item.tokens.iter().find_map(|token| token.row);
-                in_template.into_iter().flatten().copied().chain(row).collect()
+                in_template
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .chain(row)
+                    .collect()
             }
         };
         for &gate in &gates {
@@ -140,7 +167,10 @@ impl<'a> Program<'a> {
         }
         let parent = &mut self.nodes[slot.parent];
         parent.children.push(id);
-        let (krate, is_conditional) = (parent.krate, parent.is_conditional || !configured.conditions.is_empty());
+        let (krate, is_conditional) = (
+            parent.krate,
+            parent.is_conditional || !configured.conditions.is_empty(),
+        );
         self.crates[krate].nodes.push(id);
         self.nodes.push(Node {
             item,
@@ -179,7 +209,10 @@ impl<'a> Program<'a> {
 
     fn add_imports(&mut self, item: Item<'a>, configured: Configured<'a>, slot: &Slot) {
         let declaration = self.add_node(item, Role::Plain, configured, slot);
-        let slot = Slot { parent: declaration, ..slot.clone() };
+        let slot = Slot {
+            parent: declaration,
+            ..slot.clone()
+        };
         for leaf in Leaf::parse_all(item.use_tree()) {
             let form = leaf.form;
             let import = self.add_node(item, Role::Import(leaf), Configured::default(), &slot);
@@ -192,10 +225,14 @@ impl<'a> Program<'a> {
 
     fn add_macro(&mut self, item: Item<'a>, configured: Configured<'a>, slot: &mut Slot) {
         let krate = self.nodes[slot.parent].krate;
-        let rules = item.body().and_then(|body| Rules::parse(self.arena, body.inner, krate, self.edition_of(body)));
+        let rules = item
+            .body()
+            .and_then(|body| Rules::parse(self.arena, body.inner, krate, self.edition_of(body)));
         let node = self.add_node(item, Role::Macro(rules.map(Rc::new)), configured, slot);
         let name = self.nodes[node].name();
-        slot.macros = self.macro_scopes.push(MacroScope::Definition(node, slot.macros));
+        slot.macros = self
+            .macro_scopes
+            .push(MacroScope::Definition(node, slot.macros));
         self.crates[krate].textual_macro_names.insert(name);
         self.note_local_inner_calls(node);
         if self.nodes[node].is_exported_macro()
@@ -205,15 +242,48 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Bodies are read only once they are live, but what they export can be named before that.
+    fn add_macros_exported_from(&mut self, holder: NodeId, slot: &Slot) {
+        let mut exported = Vec::new();
+        any_suffix(self.nodes[holder].item.after_keyword(), &mut |tokens| {
+            if Attr::parse(tokens).is_some_and(|attr| attr.meta.name() == "macro_export") {
+                exported.extend(Item::parse(tokens));
+            }
+            false
+        });
+        for item in exported {
+            if let Some(configured) = self.configure(item.attrs(), self.nodes[holder].krate) {
+                self.add_macro(
+                    item,
+                    configured,
+                    &mut Slot {
+                        parent: holder,
+                        printing: Printing::WithParent,
+                        ..slot.clone()
+                    },
+                );
+            }
+        }
+    }
+
     /// The crate that an `extern crate` names.
     pub fn extern_crate(&self, node: NodeId) -> Extern<'a> {
         let krate = self.nodes[node].krate;
         let name = self.nodes[node].item.after_keyword()[0].text;
-        let declared = self.crates[krate].package.dependencies.iter().find(|dependency| dependency.name == name);
+        let declared = self.crates[krate]
+            .package
+            .dependencies
+            .iter()
+            .find(|dependency| dependency.name == name);
         let own_library = self.crates.ids().last().filter(|&last| {
-            krate == CrateId::OWN && std::ptr::eq(self.crates[last].package, self.project.own()) && self.crates[last].name() == name
+            krate == CrateId::OWN
+                && std::ptr::eq(self.crates[last].package, self.project.own())
+                && self.crates[last].name() == name
         });
-        match declared.map(|dependency| dependency.krate()).or(own_library) {
+        match declared
+            .map(|dependency| dependency.krate())
+            .or(own_library)
+        {
             _ if name == "self" => Extern::Crate(krate),
             Some(dependency) => Extern::Crate(dependency),
             None => Extern::Sysroot(name),
@@ -227,7 +297,9 @@ impl<'a> Program<'a> {
             krate.prelude.insert(node.name(), target);
         }
         if let Some(macro_use) = node.attr("macro_use") {
-            let listed = arguments(macro_use.list()).map(|name| name[0].text).collect();
+            let listed = arguments(macro_use.list())
+                .map(|name| name[0].text)
+                .collect();
             krate.macro_imports.push((target, listed));
         }
     }
@@ -235,5 +307,12 @@ impl<'a> Program<'a> {
     /// Whether pruning leaves this node alone.
     pub fn is_solver_code(&self, node: NodeId) -> bool {
         self.treatment(node) == Treatment::Solver
+    }
+
+    /// Whether this is in the solver's library, but not in the solver.
+    pub fn is_beside_solver(&self, node: NodeId) -> bool {
+        self.nodes[node].krate == CrateId::OWN
+            && self.loading.solver_file.is_some()
+            && !self.is_solver_code(node)
     }
 }

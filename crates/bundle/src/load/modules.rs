@@ -23,11 +23,16 @@ pub struct Folder {
 
 impl Folder {
     pub fn around(file: &Path) -> Self {
-        Self { base: file.parent().unwrap_or(file).to_owned(), subfolder: None }
+        Self {
+            base: file.parent().unwrap_or(file).to_owned(),
+            subfolder: None,
+        }
     }
 
     fn children(&self) -> PathBuf {
-        self.subfolder.iter().fold(self.base.clone(), |base, subfolder| base.join(subfolder))
+        self.subfolder
+            .iter()
+            .fold(self.base.clone(), |base, subfolder| base.join(subfolder))
     }
 }
 
@@ -40,10 +45,15 @@ struct Choice {
 fn choices(paths: &[(String, Vec<String>)]) -> Vec<Choice> {
     let mut choices = Vec::new();
     let mut earlier: Vec<String> = Vec::new();
-    let paths = paths.iter().map(|(path, guards)| (Some(path.clone()), guards.as_slice()));
+    let paths = paths
+        .iter()
+        .map(|(path, guards)| (Some(path.clone()), guards.as_slice()));
     for (path, guards) in paths.chain([(None, &[][..])]) {
         let parts: Vec<String> = guards.iter().chain(&earlier).cloned().collect();
-        choices.push(Choice { path, guard: (!parts.is_empty()).then(|| combine("all", parts)) });
+        choices.push(Choice {
+            path,
+            guard: (!parts.is_empty()).then(|| combine("all", parts)),
+        });
         if guards.is_empty() {
             break;
         }
@@ -58,10 +68,21 @@ impl<'a> Program<'a> {
         if let Some(root) = self.crates[krate].root {
             return root;
         }
-        let path = self.crates[krate].target.map(|target| target.root.clone()).unwrap_or_default();
+        let path = self.crates[krate]
+            .target
+            .map(|target| target.root.clone())
+            .unwrap_or_default();
         let is_solver = krate == CrateId::OWN && self.loading.solver_file.is_none();
-        let treatment = if is_solver { Treatment::Solver } else { Treatment::Library };
-        let root = self.add_scope(Module::new(ModuleForm::File(path.clone()), treatment), krate, None);
+        let treatment = if is_solver {
+            Treatment::Solver
+        } else {
+            Treatment::Library
+        };
+        let root = self.add_scope(
+            Module::new(ModuleForm::File(path.clone()), treatment),
+            krate,
+            None,
+        );
         self.crates[krate].root = Some(root);
         let files_of_user = std::mem::take(&mut self.loading.open_files);
         if let Err(error) = self.settle(krate, |program| program.load_root(root, &path)) {
@@ -72,7 +93,12 @@ impl<'a> Program<'a> {
     }
 
     /// Adds a crate's root or a block, which no `mod` line declares.
-    pub fn add_scope(&mut self, module: Module<'a>, krate: CrateId, within: Option<(NodeId, NodeId)>) -> NodeId {
+    pub fn add_scope(
+        &mut self,
+        module: Module<'a>,
+        krate: CrateId,
+        within: Option<(NodeId, NodeId)>,
+    ) -> NodeId {
         let id = self.nodes.next_id();
         self.nodes.push(Node {
             item: Item::crate_root(),
@@ -82,7 +108,11 @@ impl<'a> Program<'a> {
             scope: within.map_or(id, |(_, scope)| scope),
             macros: self.empty_macro_scope(),
             children: Vec::new(),
-            printing: if within.is_some() { Printing::WithParent } else { Printing::Alone },
+            printing: if within.is_some() {
+                Printing::WithParent
+            } else {
+                Printing::Alone
+            },
             depth: 0,
             attrs: Vec::new(),
             conditions: Vec::new(),
@@ -99,21 +129,37 @@ impl<'a> Program<'a> {
         if package.build_script.is_some() {
             self.crates[krate].script = self.project.script_output(package, self.cache)?;
         }
-        let mut text = sources::read_source(path).map_err(|error| self.locate(error, krate, None))?;
+        let mut text =
+            sources::read_source(path).map_err(|error| self.locate(error, krate, None))?;
         let folder = Folder::around(path);
         if let (CrateId::OWN, Some(solver)) = (krate, &self.loading.solver_file) {
             let base = folder.base.canonicalize().unwrap_or_default();
-            let first = solver.strip_prefix(base).ok().and_then(|within| within.iter().next());
-            text = self.loading.registry.narrow(&text, &first.unwrap_or_default().to_string_lossy());
+            let first = solver
+                .strip_prefix(base)
+                .ok()
+                .and_then(|within| within.iter().next());
+            text = self
+                .loading
+                .registry
+                .narrow(&text, &first.unwrap_or_default().to_string_lossy());
         }
         let body = self.add_source(path.to_owned(), &text, krate)?;
         self.with_open_file(path, body.lo..body.lo, |program| {
-            program.fill_module(root, body, folder, Printing::Alone).map(drop)
+            program
+                .fill_module(root, body, folder, Printing::Alone)
+                .map(drop)
         })
     }
 
-    pub(super) fn add_module(&mut self, item: Item<'a>, configured: Configured<'a>, slot: &mut Slot) -> Result<(), Error> {
-        let Some(name) = item.name() else { return Ok(()) };
+    pub(super) fn add_module(
+        &mut self,
+        item: Item<'a>,
+        configured: Configured<'a>,
+        slot: &mut Slot,
+    ) -> Result<(), Error> {
+        let Some(name) = item.name() else {
+            return Ok(());
+        };
         let mut choices = choices(&configured.paths);
         if item.body().is_some() {
             choices.truncate(1);
@@ -121,18 +167,35 @@ impl<'a> Program<'a> {
         }
         for choice in choices {
             let found = match item.body() {
-                Some(_) => Ok((ModuleForm::Inline, inline_folder(name, &choice, &slot.folder))),
+                Some(_) => Ok((
+                    ModuleForm::Inline,
+                    inline_folder(name, &choice, &slot.folder),
+                )),
                 None => self.find_file(name, &choice, &slot.folder),
             };
             // `cfg_attr(windows, ..)` with `cfg_attr(not(windows), ..)` leaves no case for the default.
             if found.is_err() && choice.path.is_none() && choice.guard.is_some() {
                 continue;
             }
-            let form = found.as_ref().map_or(ModuleForm::Inline, |(form, _)| form.clone());
+            let form = found
+                .as_ref()
+                .map_or(ModuleForm::Inline, |(form, _)| form.clone());
             let treatment = self.treatment_of(&form, &choice, slot);
-            let conditions = configured.conditions.iter().chain(&choice.guard).cloned().collect();
-            let module = Module { guard: choice.guard, ..Module::new(form, treatment) };
-            let own = Configured { attrs: configured.attrs.clone(), conditions, paths: Vec::new() };
+            let conditions = configured
+                .conditions
+                .iter()
+                .chain(&choice.guard)
+                .cloned()
+                .collect();
+            let module = Module {
+                guard: choice.guard,
+                ..Module::new(form, treatment)
+            };
+            let own = Configured {
+                attrs: configured.attrs.clone(),
+                conditions,
+                paths: Vec::new(),
+            };
             let node = self.add_node(item, Role::Module(Box::new(module)), own, slot);
             if treatment == Treatment::Solver && !self.is_solver_code(slot.scope) {
                 self.loading.solver.get_or_insert(node);
@@ -151,7 +214,8 @@ impl<'a> Program<'a> {
 
     /// A broken module that the solver may never use, or the judge never compile, is not yet an error.
     fn set_aside(&mut self, node: NodeId, error: Error) -> Result<(), Error> {
-        let is_beside_solver = self.nodes[node].krate == CrateId::OWN && self.loading.solver_file.is_some();
+        let is_beside_solver =
+            self.nodes[node].krate == CrateId::OWN && self.loading.solver_file.is_some();
         let may_go_unused = is_beside_solver || self.nodes[node].is_conditional;
         match self.nodes[node].module_mut() {
             Some(module) if may_go_unused => module.fault = Some(error),
@@ -161,7 +225,8 @@ impl<'a> Program<'a> {
     }
 
     fn treatment_of(&self, form: &ModuleForm, choice: &Choice, slot: &Slot) -> Treatment {
-        let is_own_library = self.nodes[slot.scope].krate == CrateId::OWN && self.loading.solver_file.is_some();
+        let is_own_library =
+            self.nodes[slot.scope].krate == CrateId::OWN && self.loading.solver_file.is_some();
         let is_solver = match (form, &self.loading.solver_file) {
             (ModuleForm::File(path), Some(solver)) if is_own_library => {
                 path.canonicalize().is_ok_and(|path| path == *solver)
@@ -170,7 +235,10 @@ impl<'a> Program<'a> {
         };
         // `#[path = "../lib/dsu.rs"]` is how a library is used without cargo.
         let leads_away = choice.path.as_ref().is_some_and(|path| {
-            matches!(Path::new(path).components().next(), Some(Component::ParentDir | Component::RootDir))
+            matches!(
+                Path::new(path).components().next(),
+                Some(Component::ParentDir | Component::RootDir)
+            )
         });
         match self.treatment(slot.scope) {
             _ if is_solver => Treatment::Solver,
@@ -180,22 +248,46 @@ impl<'a> Program<'a> {
         }
     }
 
-    fn find_file(&self, name: &Token, choice: &Choice, folder: &Folder) -> Result<(ModuleForm, Folder), Error> {
-        let missing = |message, remedy| Err(self.diagnostic(name.span(), message, remedy).blame(Cause::Source));
+    fn find_file(
+        &self,
+        name: &Token,
+        choice: &Choice,
+        folder: &Folder,
+    ) -> Result<(ModuleForm, Folder), Error> {
+        let missing = |message, remedy| {
+            Err(self
+                .diagnostic(name.span(), message, remedy)
+                .blame(Cause::Source))
+        };
         let not_found = format!("file not found for module `{}`", name.text);
         if let Some(path) = &choice.path {
             let file = folder.base.join(path);
             return match file.exists() {
                 true => Ok((ModuleForm::File(file.clone()), Folder::around(&file))),
-                false => missing(not_found, format!("create {}, or mend the `#[path]`", file.display())),
+                false => missing(
+                    not_found,
+                    format!("create {}, or mend the `#[path]`", file.display()),
+                ),
             };
         }
         let base = folder.children();
-        let (flat, nested) = (base.join(format!("{}.rs", name.text)), base.join(name.text).join("mod.rs"));
+        let (flat, nested) = (
+            base.join(format!("{}.rs", name.text)),
+            base.join(name.text).join("mod.rs"),
+        );
         match (flat.exists(), nested.exists()) {
-            (true, false) => Ok((ModuleForm::File(flat), Folder { base, subfolder: Some(name.text.to_owned()) })),
+            (true, false) => Ok((
+                ModuleForm::File(flat),
+                Folder {
+                    base,
+                    subfolder: Some(name.text.to_owned()),
+                },
+            )),
             (false, true) => Ok((ModuleForm::File(nested.clone()), Folder::around(&nested))),
-            (false, false) => missing(not_found, format!("create {}, or remove this line", flat.display())),
+            (false, false) => missing(
+                not_found,
+                format!("create {}, or remove this line", flat.display()),
+            ),
             (true, true) => {
                 let remedy = format!("remove {} or {}", flat.display(), nested.display());
                 missing(format!("module `{}` has two files", name.text), remedy)
@@ -204,10 +296,25 @@ impl<'a> Program<'a> {
     }
 
     /// Returns the macros that are in scope at the module's end.
-    fn load_module(&mut self, node: NodeId, form: &ModuleForm, folder: Folder) -> Result<MacroScopeId, Error> {
-        let Node { item, krate, printing, .. } = self.nodes[node];
+    fn load_module(
+        &mut self,
+        node: NodeId,
+        form: &ModuleForm,
+        folder: Folder,
+    ) -> Result<MacroScopeId, Error> {
+        let Node {
+            item,
+            krate,
+            printing,
+            ..
+        } = self.nodes[node];
         let ModuleForm::File(path) = form else {
-            return self.fill_module(node, item.body().map(Body::of).unwrap_or_default(), folder, printing);
+            return self.fill_module(
+                node,
+                item.body().map(Body::of).unwrap_or_default(),
+                folder,
+                printing,
+            );
         };
         if let (Printing::WithParent, Some(semicolon)) = (printing, item.tokens.last()) {
             self.rewrites.patch(semicolon.lo, Patch::Module(node));
@@ -219,9 +326,22 @@ impl<'a> Program<'a> {
         })
     }
 
-    fn fill_module(&mut self, id: NodeId, body: Body<'a>, folder: Folder, printing: Printing) -> Result<MacroScopeId, Error> {
-        let Node { krate, macros, depth, parent, .. } = self.nodes[id];
-        let Some(inner) = self.configure(Attr::split(body.tokens, AttrStyle::Inner).0, krate) else {
+    fn fill_module(
+        &mut self,
+        id: NodeId,
+        body: Body<'a>,
+        folder: Folder,
+        printing: Printing,
+    ) -> Result<MacroScopeId, Error> {
+        let Node {
+            krate,
+            macros,
+            depth,
+            parent,
+            ..
+        } = self.nodes[id];
+        let Some(inner) = self.configure(Attr::split(body.tokens, AttrStyle::Inner).0, krate)
+        else {
             // A crate or a `mod` line in a macro must stay, though empty.
             if parent.is_some() && self.nodes[id].printing == Printing::Alone {
                 self.nodes[id].role = Role::Absent;
@@ -236,10 +356,19 @@ impl<'a> Program<'a> {
             module.body = body;
         }
         if parent.is_none() {
-            let limit = node.attr("recursion_limit").and_then(|limit| limit.value()?.parse().ok());
+            let limit = node
+                .attr("recursion_limit")
+                .and_then(|limit| limit.value()?.parse().ok());
             self.crates[krate].recursion_limit = limit;
         }
-        let mut slot = Slot { parent: id, scope: id, macros, printing, depth, folder: Rc::new(folder) };
+        let mut slot = Slot {
+            parent: id,
+            scope: id,
+            macros,
+            printing,
+            depth,
+            folder: Rc::new(folder),
+        };
         self.add_items(body.tokens, &mut slot)?;
         Ok(slot.macros)
     }
@@ -250,5 +379,8 @@ fn inline_folder(name: &Token, choice: &Choice, outer: &Folder) -> Folder {
         Some(path) => outer.base.join(path),
         None => outer.children().join(name.text),
     };
-    Folder { base, subfolder: None }
+    Folder {
+        base,
+        subfolder: None,
+    }
 }

@@ -27,13 +27,16 @@ impl Registry {
         while !rest.is_empty() {
             let has_attribute = narrowed.ends_with("]\n");
             match registration(rest) {
-                Some((folder, name, after)) if folder != solver_folder && !has_attribute && !self.wanted.contains(name) => {
+                Some((folder, name, after))
+                    if folder != solver_folder && !has_attribute && !self.wanted.contains(name) =>
+                {
                     self.skipped.extend([name, "\n"]);
                     narrowed.push_str("\n\n");
                     rest = after;
                 }
                 _ => {
-                    let (line, after) = rest.split_at(rest.find('\n').map_or(rest.len(), |end| end + 1));
+                    let (line, after) =
+                        rest.split_at(rest.find('\n').map_or(rest.len(), |end| end + 1));
                     narrowed.push_str(line);
                     rest = after;
                 }

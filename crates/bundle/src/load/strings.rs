@@ -15,20 +15,34 @@ impl<'a> Program<'a> {
     /// The value that cargo or a build script gives a variable while `krate` compiles.
     pub fn cargo_variable(&self, name: &str, krate: CrateId) -> Option<String> {
         let of = &self.crates[krate];
-        let binary = of.target.filter(|target| of.package.library.as_ref().is_none_or(|library| library.root != target.root));
+        let binary = of.target.filter(|target| {
+            of.package
+                .library
+                .as_ref()
+                .is_none_or(|library| library.root != target.root)
+        });
         match name {
             _ if self.project.manifest.is_none() => None,
             "CARGO_CRATE_NAME" => Some(of.name()),
             "CARGO_BIN_NAME" => binary.map(|binary| binary.name.clone()),
-            "CARGO_PRIMARY_PACKAGE" => std::ptr::eq(of.package, self.project.own()).then(|| "1".into()),
-            _ => of.script.env.get(name).or(of.package.env.get(name)).cloned(),
+            "CARGO_PRIMARY_PACKAGE" => {
+                std::ptr::eq(of.package, self.project.own()).then(|| "1".into())
+            }
+            _ => of
+                .script
+                .env
+                .get(name)
+                .or(of.package.env.get(name))
+                .cloned(),
         }
     }
 
     /// The value of a string literal, or of a macro call that makes one.
     pub fn constant_string(&mut self, tokens: Tokens<'a>, site: Site) -> Option<String> {
         let (path, group) = match unwrapped(tokens) {
-            [only] if only.kind == Kind::Literal => return only.string_value().or_else(|| integer(only)),
+            [only] if only.kind == Kind::Literal => {
+                return only.string_value().or_else(|| integer(only));
+            }
             [path @ .., bang, group] if bang.is("!") => (Path::parse(path)?, group),
             _ => return None,
         };
@@ -38,7 +52,9 @@ impl<'a> Program<'a> {
                 let made = self.expand(macros[0], group, site)?;
                 self.constant_string(made, within)
             }
-            Callee::Outside("concat") => arguments(group.inner).map(|part| self.constant_string(part, site)).collect(),
+            Callee::Outside("concat") => arguments(group.inner)
+                .map(|part| self.constant_string(part, site))
+                .collect(),
             Callee::Outside("env") => {
                 let name = self.constant_string(arguments(group.inner).next()?, site)?;
                 self.cargo_variable(&name, self.crate_at(site))
@@ -53,16 +69,26 @@ impl<'a> Program<'a> {
 
     /// The file that `include!`, `include_str!` or `include_bytes!` names.
     pub fn included_path(&mut self, group: &Token<'a>, site: Site) -> Result<PathBuf, Error> {
-        let Some(path) = arguments(group.inner).next().and_then(|path| self.constant_string(path, site)) else {
+        let Some(path) = arguments(group.inner)
+            .next()
+            .and_then(|path| self.constant_string(path, site))
+        else {
             let message = "cannot work out the path of this included file".to_owned();
             let remedy = "write it with string literals, `concat!` and cargo's `env!` values";
-            return Err(self.diagnostic(group.span(), message, remedy).blame(Cause::Refused));
+            return Err(self
+                .diagnostic(group.span(), message, remedy)
+                .blame(Cause::Refused));
         };
-        let caller = &self.sources.file(site.call.map_or(group.lo, |(lo, _)| lo)).path;
+        let caller = &self
+            .sources
+            .file(site.call.map_or(group.lo, |(lo, _)| lo))
+            .path;
         Ok(caller.parent().unwrap_or(caller).join(path))
     }
 }
 
 fn integer(literal: &Token) -> Option<String> {
-    syn::parse_str::<syn::LitInt>(literal.text).ok().map(|number| number.base10_digits().to_owned())
+    syn::parse_str::<syn::LitInt>(literal.text)
+        .ok()
+        .map(|number| number.base10_digits().to_owned())
 }

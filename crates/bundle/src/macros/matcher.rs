@@ -16,7 +16,7 @@ pub struct Match<'a> {
     pub captures: Vec<Vec<Event<'a>>>,
     /// For each repetition at the top of the matcher, the arguments that each round took.
     pub rounds: Vec<(Pos, Vec<Range<usize>>)>,
-    /// Doc comments that the rule would not match without.
+    /// Attributes and doc comments that the rule would not match without.
     pub required_docs: Vec<Pos>,
     /// An `_` or `const` that only the 2024 edition's `expr` takes.
     pub edition_dependent: Option<Token<'a>>,
@@ -86,8 +86,18 @@ impl<'a> Matcher<'_, 'a> {
         for (variable, event) in self.log {
             captures[variable].push(event);
         }
-        let Self { rounds, required_docs, .. } = self;
-        Match { rule, captures, rounds, required_docs, edition_dependent: *self.edition_dependent }
+        let Self {
+            rounds,
+            required_docs,
+            ..
+        } = self;
+        Match {
+            rule,
+            captures,
+            rounds,
+            required_docs,
+            edition_dependent: *self.edition_dependent,
+        }
     }
 
     /// Matches `pattern` from `input[at]` on, and returns the index after it.
@@ -106,13 +116,17 @@ impl<'a> Matcher<'_, 'a> {
                 Kind::Variable(fragment) => {
                     let length = self.fragment(fragment, &input[at..])?;
                     let variable = self.rule.variable(expected.text).ok_or(Mismatch::Fatal)?;
-                    self.log.push((variable, Event::Capture(&input[at..at + length])));
+                    self.log
+                        .push((variable, Event::Capture(&input[at..at + length])));
                     at += length;
                 }
                 _ => {
-                    let found = input.get(at).filter(|found| same(expected, found)).ok_or(Mismatch::Rule)?;
+                    let found = input
+                        .get(at)
+                        .filter(|found| same(expected, found))
+                        .ok_or(Mismatch::Rule)?;
                     let is_optional = level == Level::Round(Kleene::Any) && pattern.len() <= 3;
-                    if found.kind == Kind::Doc && !is_optional {
+                    if found.is("#") && !is_optional {
                         self.required_docs.push(found.lo);
                     }
                     self.sequence(expected.inner, found.inner, 0, Level::Group)?;
@@ -121,7 +135,11 @@ impl<'a> Matcher<'_, 'a> {
             }
         }
         let must_end = !matches!(level, Level::Round(_));
-        if must_end && at < input.len() { Err(Mismatch::Rule) } else { Ok(at) }
+        if must_end && at < input.len() {
+            Err(Mismatch::Rule)
+        } else {
+            Ok(at)
+        }
     }
 
     /// Matches the repetition at the front of `pattern` and all that follows it.
@@ -135,7 +153,8 @@ impl<'a> Matcher<'_, 'a> {
     ) -> Result<usize, Mismatch> {
         let (body, separator) = repeated(&pattern[0]);
         let variables = self.rule.variables_in(body);
-        self.log.extend(variables.iter().map(|&variable| (variable, Event::Open)));
+        self.log
+            .extend(variables.iter().map(|&variable| (variable, Event::Open)));
         let mut rounds: Vec<Range<usize>> = Vec::new();
         let mut log_lengths = vec![self.log.len()];
         while kleene != Kleene::Optional || rounds.is_empty() {
@@ -148,7 +167,9 @@ impl<'a> Matcher<'_, 'a> {
                 },
             };
             match self.sequence(body, input, from, Level::Round(kleene)) {
-                Ok(end) if end > rounds.last().map_or(start, |last| last.end) => rounds.push(from..end),
+                Ok(end) if end > rounds.last().map_or(start, |last| last.end) => {
+                    rounds.push(from..end)
+                }
                 Err(Mismatch::Fatal) => return Err(Mismatch::Fatal),
                 _ => break,
             }
@@ -157,7 +178,8 @@ impl<'a> Matcher<'_, 'a> {
         for count in (usize::from(kleene == Kleene::AtLeastOne)..=rounds.len()).rev() {
             rounds.truncate(count);
             self.log.truncate(log_lengths[count]);
-            self.log.extend(variables.iter().map(|&variable| (variable, Event::Close)));
+            self.log
+                .extend(variables.iter().map(|&variable| (variable, Event::Close)));
             let at = rounds.last().map_or(start, |last| last.end);
             match self.sequence(&pattern[1..], input, at, level) {
                 Err(Mismatch::Rule) => {}
@@ -187,10 +209,14 @@ impl<'a> Matcher<'_, 'a> {
             Fragment::Lifetime => one_if(first.kind == Kind::Lifetime),
             Fragment::Literal if first.is("-") => Ok(input.len().min(2)),
             Fragment::Literal => one_if(is_literal(std::slice::from_ref(first))),
-            Fragment::Block => one_if(first.is("{") || first.kind == Kind::Fragment(Fragment::Block)),
+            Fragment::Block => {
+                one_if(first.is("{") || first.kind == Kind::Fragment(Fragment::Block))
+            }
             Fragment::Vis => Ok(visibility_length(input)),
             Fragment::Item if first.kind == Kind::Fragment(Fragment::Item) => Ok(1),
-            Fragment::Item => Item::parse(input).map(|item| item.tokens.len()).ok_or(Mismatch::Fatal),
+            Fragment::Item => Item::parse(input)
+                .map(|item| item.tokens.len())
+                .ok_or(Mismatch::Fatal),
             Fragment::Stmt => statement_length(input).ok_or(Mismatch::Fatal),
             Fragment::Expr if is_new_expr => {
                 self.edition_dependent.get_or_insert(*first);
@@ -201,7 +227,9 @@ impl<'a> Matcher<'_, 'a> {
             Fragment::Pat if self.edition >= Edition::E2021 => {
                 parse_if(begins_pattern(first) || first.is("|"), Grammar::Pattern)
             }
-            Fragment::Pat | Fragment::PatParam => parse_if(begins_pattern(first), Grammar::PatternWithoutOr),
+            Fragment::Pat | Fragment::PatParam => {
+                parse_if(begins_pattern(first), Grammar::PatternWithoutOr)
+            }
             Fragment::Path => parse_if(begins_path(first), Grammar::Path),
             Fragment::Meta if first.is("unsafe") => Ok(input.len().min(2)),
             Fragment::Meta => parse_if(begins_path(first), Grammar::Meta),
@@ -230,7 +258,13 @@ fn statement_length(input: Tokens) -> Option<usize> {
             match input.iter().position(|token| token.is_any(&["=", ";"])) {
                 Some(at) if input[at].is("=") => {
                     let value_end = at + 1 + extent::length(Grammar::Expr, &input[at + 1..])?;
-                    Some(value_end + input[value_end..].iter().take_while(|token| !is_end(token)).count())
+                    Some(
+                        value_end
+                            + input[value_end..]
+                                .iter()
+                                .take_while(|token| !is_end(token))
+                                .count(),
+                    )
                 }
                 end => end.or(Some(input.len())),
             }
@@ -243,9 +277,9 @@ fn begins_expr(token: &Token) -> bool {
     use Fragment::{Block, Expr, Expr2021, Literal, Path};
     match token.kind {
         Kind::Fragment(fragment) => matches!(fragment, Block | Expr | Expr2021 | Literal | Path),
-        Kind::Punct | Kind::Doc => {
-            token.is_any(&["!", "-", "*", "|", "||", "&", "&&", "..", "...", "..=", "<", "<<", "::", "#"])
-        }
+        Kind::Punct | Kind::Doc => token.is_any(&[
+            "!", "-", "*", "|", "||", "&", "&&", "..", "...", "..=", "<", "<<", "::", "#",
+        ]),
         Kind::Ident => {
             token.is_segment()
                 || token.is_any(&[
@@ -259,9 +293,13 @@ fn begins_expr(token: &Token) -> bool {
 
 fn begins_type(token: &Token) -> bool {
     token.is_segment()
-        || matches!(token.kind, Kind::Lifetime | Kind::Fragment(Fragment::Ty | Fragment::Path))
+        || matches!(
+            token.kind,
+            Kind::Lifetime | Kind::Fragment(Fragment::Ty | Fragment::Path)
+        )
         || token.is_any(&[
-            "(", "[", "!", "*", "&", "&&", "?", "<", "<<", "::", "_", "for", "impl", "fn", "unsafe", "extern",
+            "(", "[", "!", "*", "&", "&&", "?", "<", "<<", "::", "_", "for", "impl", "fn",
+            "unsafe", "extern",
         ])
 }
 
@@ -273,8 +311,8 @@ fn begins_pattern(token: &Token) -> bool {
         _ => {
             token.is_segment()
                 || token.is_any(&[
-                    "(", "[", "&", "&&", "-", "..", "...", "..=", "::", "<", "<<", "_", "mut", "ref",
-                    "true", "false", "const",
+                    "(", "[", "&", "&&", "-", "..", "...", "..=", "::", "<", "<<", "_", "mut",
+                    "ref", "true", "false", "const",
                 ])
         }
     }

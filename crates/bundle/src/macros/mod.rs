@@ -7,6 +7,6 @@ pub mod outline;
 mod rules;
 mod transcribe;
 
-pub use matcher::{Match, Mismatch};
-pub use rules::{Rule, Rules};
+pub use matcher::Match;
+pub use rules::Rules;
 pub use transcribe::Transcriber;

@@ -37,20 +37,33 @@ impl Outline {
         let mut outline = Self::default();
         let (elements, rest) = elements(rule.template);
         outline.has_fixed_items = !rest.is_empty()
-            || elements.iter().any(|element| !matches!(element, Element::Repetition(..)));
+            || elements
+                .iter()
+                .any(|element| !matches!(element, Element::Repetition(..)));
         outline.visit(rule, &elements, 0);
         outline
     }
 
     fn visit(&mut self, rule: &Rule, elements: &[Element], depth: usize) {
         // `$( .. )*` is an error once no variable is left in it to repeat over.
-        let repeats = |tokens| rule.variables_in(tokens).iter().any(|&v| rule.variables[v].depth >= depth);
-        if depth > 0 && !elements.iter().all(|element| repeats(element.undeletable())) {
+        let repeats = |tokens| {
+            rule.variables_in(tokens)
+                .iter()
+                .any(|&v| rule.variables[v].depth >= depth)
+        };
+        if depth > 0
+            && !elements
+                .iter()
+                .all(|element| repeats(element.undeletable()))
+        {
             return;
         }
         for element in elements {
             if let Some(keywords) = element.keywords() {
-                self.cuts.push(Cut { span: element.span(), keywords });
+                self.cuts.push(Cut {
+                    span: element.span(),
+                    keywords,
+                });
             }
             match element {
                 Element::Item(item) if has_members(item) => {
@@ -67,7 +80,10 @@ impl Outline {
     fn visit_members(&mut self, rule: &Rule, members: &[Element], depth: usize) {
         for member in members {
             if let Some(keywords) = member.keywords() {
-                self.cuts.push(Cut { span: member.span(), keywords });
+                self.cuts.push(Cut {
+                    span: member.span(),
+                    keywords,
+                });
             }
             if let Element::Repetition(token, inner) = member {
                 self.visit_rounds(rule, token, inner, depth);
@@ -77,7 +93,8 @@ impl Outline {
 
     fn visit_rounds(&mut self, rule: &Rule, repetition: &Token, inner: &[Element], depth: usize) {
         if depth == 0 {
-            self.in_item_rounds.extend(rule.variables_in(repetition.inner));
+            self.in_item_rounds
+                .extend(rule.variables_in(repetition.inner));
         }
         self.visit(rule, inner, depth + 1);
     }
@@ -85,28 +102,50 @@ impl Outline {
     /// The rows of a call, if deleting some leaves the same rule to make the same other items.
     pub fn rows(&self, rules: &Rules, found: &Match, arguments: Tokens) -> Option<Rows> {
         let rule = &rules.rules[found.rule];
-        let repetition = rule.matcher.iter().rfind(|token| !rule.variables_in(token.inner).is_empty())?;
-        let Kind::Repetition { kleene, .. } = repetition.kind else { return None };
+        let repetition = rule
+            .matcher
+            .iter()
+            .rfind(|token| !rule.variables_in(token.inner).is_empty())?;
+        let Kind::Repetition { kleene, .. } = repetition.kind else {
+            return None;
+        };
         let (_, ranges) = found.rounds.iter().find(|(at, _)| *at == repetition.lo)?;
         let variables = rule.variables_in(repetition.inner);
         let count = |uses: &[usize]| uses.iter().filter(|used| variables.contains(used)).count();
-        let only_makes_items = count(&self.in_item_rounds) == count(&rule.variables_in(rule.template));
+        let only_makes_items =
+            count(&self.in_item_rounds) == count(&rule.variables_in(rule.template));
         // Two lists that are repeated together must stay the same length.
-        let mut others = self.in_item_rounds.iter().filter(|used| !variables.contains(used));
+        let mut others = self
+            .in_item_rounds
+            .iter()
+            .filter(|used| !variables.contains(used));
         let stands_alone = others.all(|&other| rule.variables[other].depth == 0);
         let may_be_emptied = kleene == Kleene::Any && found.rule == 0;
-        let mut first_tokens = ranges.iter().map(|range| range.start).chain([0]).filter_map(|at| arguments.get(at));
+        let mut first_tokens = ranges
+            .iter()
+            .map(|range| range.start)
+            .chain([0])
+            .filter_map(|at| arguments.get(at));
         let wakes_earlier_rule = first_tokens.any(|first| {
-            rules.rules[..found.rule].iter().any(|earlier| could_start(earlier.matcher, first))
+            rules.rules[..found.rule]
+                .iter()
+                .any(|earlier| could_start(earlier.matcher, first))
         });
-        (only_makes_items && stands_alone && !wakes_earlier_rule && (may_be_emptied || !self.has_fixed_items))
-            .then(|| Rows { variables, ranges: ranges.clone() })
+        (only_makes_items
+            && stands_alone
+            && !wakes_earlier_rule
+            && (may_be_emptied || !self.has_fixed_items))
+            .then(|| Rows {
+                variables,
+                ranges: ranges.clone(),
+            })
     }
 }
 
 fn could_start(matcher: Tokens, first: &Token) -> bool {
     matcher.first().is_some_and(|expected| {
-        matches!(expected.kind, Kind::Variable(_) | Kind::Repetition { .. }) || same(expected, first)
+        matches!(expected.kind, Kind::Variable(_) | Kind::Repetition { .. })
+            || same(expected, first)
     })
 }
 
@@ -150,9 +189,13 @@ impl<'a> Element<'a> {
         match self {
             Self::Item(item) => Some(vec![item.keyword()?.lo]),
             Self::Captured(_) => None,
-            Self::Repetition(_, inner) => {
-                Some(inner.iter().map(Self::keywords).collect::<Option<Vec<_>>>()?.concat())
-            }
+            Self::Repetition(_, inner) => Some(
+                inner
+                    .iter()
+                    .map(Self::keywords)
+                    .collect::<Option<Vec<_>>>()?
+                    .concat(),
+            ),
         }
     }
 }
@@ -174,7 +217,9 @@ fn element(template: Tokens<'_>) -> Option<Element<'_>> {
     let first = template.first()?;
     match first.kind {
         Kind::Variable(Fragment::Item) => Some(Element::Captured(first)),
-        Kind::Repetition { separated: false, .. } => {
+        Kind::Repetition {
+            separated: false, ..
+        } => {
             let body = repeated(first).0;
             let (inner, rest) = elements(body);
             match rest {
@@ -193,9 +238,15 @@ fn element(template: Tokens<'_>) -> Option<Element<'_>> {
 /// In `fn f() $body fn g() {}`, a `tt` ends the first item, and the parser ran into the second.
 fn may_hide_its_end(item: &Item) -> bool {
     let mut from_tt = item.after_keyword().iter().skip_while(|token| {
-        !matches!(token.kind, Kind::Variable(Fragment::Tt) | Kind::Repetition { .. })
+        !matches!(
+            token.kind,
+            Kind::Variable(Fragment::Tt) | Kind::Repetition { .. }
+        )
     });
     from_tt.any(|token| {
-        token.is_any(&["#", "!", "pub", "fn", "impl", "struct", "enum", "trait", "type", "mod", "use", "static"])
+        token.is_any(&[
+            "#", "!", "pub", "fn", "impl", "struct", "enum", "trait", "type", "mod", "use",
+            "static",
+        ])
     })
 }

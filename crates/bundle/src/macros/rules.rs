@@ -34,14 +34,32 @@ enum Side {
 }
 
 impl<'a> Rules<'a> {
-    pub fn parse(arena: &'a Bump, body: Tokens<'a>, krate: CrateId, edition: Edition) -> Option<Self> {
+    pub fn parse(
+        arena: &'a Bump,
+        body: Tokens<'a>,
+        krate: CrateId,
+        edition: Edition,
+    ) -> Option<Self> {
         let mut rules = Vec::new();
-        for rule in body.split(|token| token.is(";")).filter(|rule| !rule.is_empty()) {
-            let [matcher, _arrow, template] = rule else { return None };
-            let mut parser = Parser { arena, krate, variables: Vec::new() };
+        for rule in body
+            .split(|token| token.is(";"))
+            .filter(|rule| !rule.is_empty())
+        {
+            let [matcher, _arrow, template] = rule else {
+                return None;
+            };
+            let mut parser = Parser {
+                arena,
+                krate,
+                variables: Vec::new(),
+            };
             let matcher = parser.sequence(matcher.inner, Side::Matcher, 0)?;
             let template = parser.sequence(template.inner, Side::Template, 0)?;
-            rules.push(Rule { matcher, template, variables: parser.variables });
+            rules.push(Rule {
+                matcher,
+                template,
+                variables: parser.variables,
+            });
         }
         Some(Self { rules, edition })
     }
@@ -49,7 +67,9 @@ impl<'a> Rules<'a> {
 
 impl Rule<'_> {
     pub fn variable(&self, name: &str) -> Option<usize> {
-        self.variables.iter().position(|variable| variable.name == name)
+        self.variables
+            .iter()
+            .position(|variable| variable.name == name)
     }
 
     /// The index of each variable that `tokens` use.
@@ -67,7 +87,12 @@ impl Rule<'_> {
 /// The body and the separator of a [`Kind::Repetition`].
 pub fn repeated<'a>(repetition: &Token<'a>) -> (Tokens<'a>, Option<&'a Token<'a>>) {
     match (repetition.kind, repetition.inner.split_last()) {
-        (Kind::Repetition { separated: true, .. }, Some((separator, body))) => (body, Some(separator)),
+        (
+            Kind::Repetition {
+                separated: true, ..
+            },
+            Some((separator, body)),
+        ) => (body, Some(separator)),
         _ => (repetition.inner, None),
     }
 }
@@ -90,12 +115,16 @@ impl<'a> Parser<'a> {
                 [dollar, body, rest @ ..] if dollar.is("$") && body.is("(") => {
                     self.repetition(dollar, repetition_parts(body, rest)?, side, depth)?
                 }
-                [dollar, name, rest @ ..] if dollar.is("$") && name.is_ident() => {
-                    self.variable(dollar, name, rest, side, depth).unwrap_or((*dollar, 1))
-                }
-                _ if first.is_group() => {
-                    (Token { inner: self.sequence(first.inner, side, depth)?, ..*first }, 1)
-                }
+                [dollar, name, rest @ ..] if dollar.is("$") && name.is_ident() => self
+                    .variable(dollar, name, rest, side, depth)
+                    .unwrap_or((*dollar, 1)),
+                _ if first.is_group() => (
+                    Token {
+                        inner: self.sequence(first.inner, side, depth)?,
+                        ..*first
+                    },
+                    1,
+                ),
                 _ => (*first, 1),
             };
             parsed.push(token);
@@ -118,10 +147,19 @@ impl<'a> Parser<'a> {
             "+" => Kleene::AtLeastOne,
             _ => Kleene::Optional,
         };
-        let kind = Kind::Repetition { kleene, separated: parts.separator.is_some() };
+        let kind = Kind::Repetition {
+            kleene,
+            separated: parts.separator.is_some(),
+        };
         let token = Token::new(kind, "", dollar.lo..parts.operator.hi);
         let length = 3 + usize::from(parts.separator.is_some());
-        Some((Token { inner: self.arena.alloc_slice_copy(&inner), ..token }, length))
+        Some((
+            Token {
+                inner: self.arena.alloc_slice_copy(&inner),
+                ..token
+            },
+            length,
+        ))
     }
 
     /// `None` for a name that this rule does not bind: it belongs to a macro that the rule defines.
@@ -140,12 +178,25 @@ impl<'a> Parser<'a> {
         let (fragment, length) = match side {
             Side::Matcher => {
                 let fragment = fragment_named(rest.get(1)?.text)?;
-                self.variables.push(Variable { name: name.text, fragment, depth });
+                self.variables.push(Variable {
+                    name: name.text,
+                    fragment,
+                    depth,
+                });
                 (fragment, 4)
             }
-            Side::Template => (self.variables.iter().find(|bound| bound.name == name.text)?.fragment, 2),
+            Side::Template => (
+                self.variables
+                    .iter()
+                    .find(|bound| bound.name == name.text)?
+                    .fragment,
+                2,
+            ),
         };
-        Some((Token::new(Kind::Variable(fragment), name.text, span), length))
+        Some((
+            Token::new(Kind::Variable(fragment), name.text, span),
+            length,
+        ))
     }
 }
 
@@ -161,7 +212,11 @@ fn repetition_parts<'a>(body: &Token<'a>, rest: Tokens<'a>) -> Option<Repetition
         [separator, operator, ..] if operator.is_any(&["*", "+"]) => (Some(separator), operator),
         _ => return None,
     };
-    Some(RepetitionParts { body: body.inner, separator, operator })
+    Some(RepetitionParts {
+        body: body.inner,
+        separator,
+        operator,
+    })
 }
 
 fn fragment_named(name: &str) -> Option<Fragment> {

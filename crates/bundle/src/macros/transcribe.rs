@@ -16,7 +16,9 @@ impl<'a> Binding<'a> {
     fn from_events(events: &mut impl Iterator<Item = Event<'a>>) -> Option<Self> {
         match events.next()? {
             Event::Capture(tokens) => Some(Self::One(tokens)),
-            Event::Open => Some(Self::Many(std::iter::from_fn(|| Self::from_events(events)).collect())),
+            Event::Open => Some(Self::Many(
+                std::iter::from_fn(|| Self::from_events(events)).collect(),
+            )),
             Event::Close => None,
         }
     }
@@ -35,17 +37,32 @@ pub struct Transcriber<'t, 'a> {
 }
 
 impl<'t, 'a> Transcriber<'t, 'a> {
-    pub fn new(arena: &'a Bump, rule: &'t Rule<'a>, found: &Match<'a>, budget: &'t mut usize) -> Self {
+    pub fn new(
+        arena: &'a Bump,
+        rule: &'t Rule<'a>,
+        found: &Match<'a>,
+        budget: &'t mut usize,
+    ) -> Self {
         let binding = |events: &Vec<Event<'a>>| {
             Binding::from_events(&mut events.iter().copied()).unwrap_or(Binding::One(&[]))
         };
         let bindings = found.captures.iter().map(binding).collect();
-        Self { arena, rule, bindings, rounds: Vec::new(), rows: None, budget }
+        Self {
+            arena,
+            rule,
+            bindings,
+            rounds: Vec::new(),
+            rows: None,
+            budget,
+        }
     }
 
     /// Marks what each round over `variables` makes with that round's gate.
     pub fn with_rows(self, variables: &'t [usize], gates: &'t [GateId]) -> Self {
-        Self { rows: Some((variables, gates)), ..self }
+        Self {
+            rows: Some((variables, gates)),
+            ..self
+        }
     }
 
     /// `None` if the template does not fit the captures, or the budget ran out.
@@ -63,16 +80,25 @@ impl<'t, 'a> Transcriber<'t, 'a> {
         for token in template {
             *self.budget = self.budget.checked_sub(1)?;
             match token.kind {
-                Kind::Group => made.push(Token { inner: self.group(token.inner)?, ..*token }),
+                Kind::Group => made.push(Token {
+                    inner: self.group(token.inner)?,
+                    ..*token
+                }),
                 Kind::Repetition { .. } => self.repetition(token, made)?,
                 Kind::Variable(fragment) => {
-                    let &Binding::One(inner) = self.binding(self.rule.variable(token.text)?)? else {
+                    let &Binding::One(inner) = self.binding(self.rule.variable(token.text)?)?
+                    else {
                         return None;
                     };
                     match (fragment, inner) {
-                        (Fragment::Ident | Fragment::Lifetime | Fragment::Tt, _) => made.extend(inner),
+                        (Fragment::Ident | Fragment::Lifetime | Fragment::Tt, _) => {
+                            made.extend(inner)
+                        }
                         (_, [only]) if only.kind == Kind::Fragment(fragment) => made.push(*only),
-                        _ => made.push(Token { inner, ..Token::new(Kind::Fragment(fragment), "", token.span()) }),
+                        _ => made.push(Token {
+                            inner,
+                            ..Token::new(Kind::Fragment(fragment), "", token.span())
+                        }),
                     }
                 }
                 _ => made.push(*token),
@@ -84,10 +110,12 @@ impl<'t, 'a> Transcriber<'t, 'a> {
     fn repetition(&mut self, repetition: &Token<'a>, made: &mut Vec<Token<'a>>) -> Option<()> {
         let (body, separator) = repeated(repetition);
         let variables = self.rule.variables_in(body);
-        let count = variables.iter().find_map(|&variable| match self.binding(variable) {
-            Some(Binding::Many(rounds)) => Some(rounds.len()),
-            _ => None,
-        })?;
+        let count = variables
+            .iter()
+            .find_map(|&variable| match self.binding(variable) {
+                Some(Binding::Many(rounds)) => Some(rounds.len()),
+                _ => None,
+            })?;
         let gates = self.rows.filter(|(of_rows, _)| {
             self.rounds.is_empty() && variables.iter().any(|variable| of_rows.contains(variable))
         });
@@ -98,16 +126,20 @@ impl<'t, 'a> Transcriber<'t, 'a> {
             self.sequence(body, made)?;
             self.rounds.pop();
             if let Some((_, gates)) = gates {
-                made[start..].iter_mut().for_each(|token| token.row = gates.get(round).copied());
+                made[start..]
+                    .iter_mut()
+                    .for_each(|token| token.row = gates.get(round).copied());
             }
         }
         Some(())
     }
 
     fn binding(&self, variable: usize) -> Option<&Binding<'a>> {
-        self.rounds.iter().try_fold(&self.bindings[variable], |binding, &round| match binding {
-            Binding::Many(rounds) => rounds.get(round),
-            one => Some(one),
-        })
+        self.rounds
+            .iter()
+            .try_fold(&self.bindings[variable], |binding, &round| match binding {
+                Binding::Many(rounds) => rounds.get(round),
+                one => Some(one),
+            })
     }
 }

@@ -13,7 +13,7 @@ use crate::cache::Cache;
 use crate::cargo::{Origin, Package, Project, ScriptOutput, Target};
 use crate::ids::{CrateId, GateId, Id, MacroScopeId, NodeId, Table};
 use crate::sources::{Pos, Sources};
-use crate::syntax::Token;
+use crate::syntax::{Token, Tokens};
 use crate::{Cause, Diagnostic, Edition, Error, Place, Request, limits, load, resolve};
 
 pub use node::*;
@@ -34,6 +34,8 @@ pub struct Program<'a> {
     pub rewrites: Rewrites<'a>,
     pub loading: load::State<'a>,
     pub memo: resolve::Memo<'a>,
+    /// The `main` that was added to a library's module.
+    pub entry: Option<Body<'a>>,
     /// Data files that were read.
     pub data_files: Vec<PathBuf>,
     /// How many more tokens macros may make.
@@ -97,16 +99,29 @@ pub enum MacroScope {
 
 impl<'a> Program<'a> {
     /// A program whose own crate is `own`, with nothing loaded yet.
-    pub fn new(arena: &'a Bump, request: &'a Request, project: &'a Project, cache: &'a Cache, own: &'a Target) -> Self {
+    pub fn new(
+        arena: &'a Bump,
+        request: &'a Request,
+        project: &'a Project,
+        cache: &'a Cache,
+        own: &'a Target,
+    ) -> Self {
         let mut crates = Table::default();
         crates.push(Crate::new(project.own(), Some(own), request));
         for package in &project.packages[1..] {
             crates.push(Crate::new(package, package.library.as_ref(), request));
         }
         // A binary can use the library of its own package.
-        if let Some(library) = project.own().library.as_ref().filter(|library| library.root != own.root) {
+        if let Some(library) = project
+            .own()
+            .library
+            .as_ref()
+            .filter(|library| library.root != own.root)
+        {
             let id = crates.push(Crate::new(project.own(), Some(library), request));
-            crates[CrateId::OWN].prelude.insert(&library.name, Extern::Crate(id));
+            crates[CrateId::OWN]
+                .prelude
+                .insert(&library.name, Extern::Crate(id));
         }
         let newest = request.editions.iter().copied().max();
         let mut macro_scopes = Table::default();
@@ -116,7 +131,9 @@ impl<'a> Program<'a> {
             request,
             project,
             cache,
-            edition: newest.filter(|_| !request.editions.contains(&own.edition)).unwrap_or(own.edition),
+            edition: newest
+                .filter(|_| !request.editions.contains(&own.edition))
+                .unwrap_or(own.edition),
             sources: Sources::default(),
             crates,
             nodes: Table::default(),
@@ -125,6 +142,7 @@ impl<'a> Program<'a> {
             rewrites: Rewrites::default(),
             loading: load::State::default(),
             memo: resolve::Memo::default(),
+            entry: None,
             data_files: Vec::new(),
             token_budget: limits::MACRO_TOKENS,
             warnings: Vec::new(),
@@ -150,7 +168,12 @@ impl<'a> Program<'a> {
     }
 
     /// A message about `span` that names the crate, unless it is the user's own.
-    pub fn diagnostic(&self, span: Range<Pos>, message: String, remedy: impl Into<String>) -> Diagnostic {
+    pub fn diagnostic(
+        &self,
+        span: Range<Pos>,
+        message: String,
+        remedy: impl Into<String>,
+    ) -> Diagnostic {
         let message = match self.sources.file(span.start).krate {
             CrateId::OWN => message,
             krate => format!("{message} (in crate `{}`)", self.crates[krate].package.name),
@@ -176,16 +199,43 @@ impl<'a> Program<'a> {
 
     /// Whether only blanks and comments stand between two tokens in their source.
     pub fn are_adjacent(&self, left: &Token, right: &Token) -> bool {
-        self.sources.text(left.hi..right.lo).is_some_and(|gap| crate::syntax::trivia::skip(gap).is_empty())
+        self.sources
+            .text(left.hi..right.lo)
+            .is_some_and(|gap| crate::syntax::trivia::skip(gap).is_empty())
+    }
+
+    /// Whether `tokens` stand one after another in some source, rather than being put together.
+    pub fn is_written_whole(&self, tokens: Tokens) -> bool {
+        tokens
+            .windows(2)
+            .all(|pair| self.are_adjacent(&pair[0], &pair[1]))
     }
 
     pub fn empty_macro_scope(&self) -> MacroScopeId {
         MacroScopeId::new(0)
     }
 
+    /// With the library of a binary's own package.
+    pub fn direct_dependencies(&self, krate: CrateId) -> Vec<CrateId> {
+        let declared = self.crates[krate]
+            .package
+            .dependencies
+            .iter()
+            .map(|dependency| dependency.krate());
+        let own_library = self
+            .crates
+            .ids_from(self.project.packages.len())
+            .filter(|_| krate == CrateId::OWN);
+        declared.chain(own_library).collect()
+    }
+
     /// The crates that the bundle carries, the solver's first.
     pub fn kept_crates(&self) -> Vec<CrateId> {
-        let is_kept = |&id: &CrateId| self.crates[id].root.is_some_and(|root| self.nodes[root].is_kept);
+        let is_kept = |&id: &CrateId| {
+            self.crates[id]
+                .root
+                .is_some_and(|root| self.nodes[root].is_kept)
+        };
         self.crates.ids().filter(is_kept).collect()
     }
 }
@@ -193,10 +243,14 @@ impl<'a> Program<'a> {
 impl<'a> Crate<'a> {
     fn new(package: &'a Package, target: Option<&'a Target>, request: &Request) -> Self {
         let is_provided = package.origin == Origin::CratesIo
-            && request.provided.iter().any(|release| release.name == package.name);
+            && request
+                .provided
+                .iter()
+                .any(|release| release.name == package.name);
         let dependencies = package.dependencies.iter();
-        let mut prelude: FxHashMap<_, _> =
-            dependencies.map(|dependency| (&*dependency.name, Extern::Crate(dependency.krate()))).collect();
+        let mut prelude: FxHashMap<_, _> = dependencies
+            .map(|dependency| (&*dependency.name, Extern::Crate(dependency.krate())))
+            .collect();
         for name in ["std", "core"] {
             prelude.entry(name).or_insert(Extern::Sysroot(name));
         }
@@ -222,7 +276,9 @@ impl<'a> Crate<'a> {
 
     /// The name that source code knows it by.
     pub fn name(&self) -> String {
-        self.target.map_or(&self.package.name, |target| &target.name).replace('-', "_")
+        self.target
+            .map_or(&self.package.name, |target| &target.name)
+            .replace('-', "_")
     }
 
     pub fn is_local(&self) -> bool {

@@ -65,16 +65,16 @@ pub enum Role<'a> {
 /// What became of a macro call among items.
 pub enum Call<'a> {
     Pending,
-    /// The children are what these macros make.
-    Expanded { macros: Vec<NodeId>, printed: Printed },
+    /// The children are what it makes.
+    Expanded(Printed),
     /// The children are the items of the file that it includes.
     Include(Body<'a>),
     /// `thread_local!`, whose statics are the children.
     Statics,
     /// A macro of std or of a crate that the judge provides.
     Opaque,
-    /// No rule of these macros could be matched.
-    Unmatched(Vec<NodeId>),
+    /// No rule of its macro could be matched.
+    Unmatched,
     Procedural(CrateId),
 }
 
@@ -97,7 +97,11 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub fn of(group: &Token<'a>) -> Self {
-        Self { tokens: group.inner, lo: group.lo + 1, hi: group.hi.saturating_sub(1) }
+        Self {
+            tokens: group.inner,
+            lo: group.lo + 1,
+            hi: group.hi.saturating_sub(1),
+        }
     }
 }
 
@@ -164,7 +168,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_block(&self) -> bool {
-        self.module().is_some_and(|module| module.form == ModuleForm::Block)
+        self.module()
+            .is_some_and(|module| module.form == ModuleForm::Block)
     }
 
     pub fn is(&self, kind: ItemKind) -> bool {
@@ -215,30 +220,64 @@ impl<'a> Program<'a> {
 
     /// The `impl` or trait that `node` is a member of, through any macro calls.
     pub fn owner(&self, node: NodeId) -> Option<NodeId> {
-        let holder = self.ancestors(node).skip(1).find(|&id| !self.nodes[id].is(ItemKind::MacroCall))?;
-        matches!(self.nodes[holder].item.kind, ItemKind::Impl | ItemKind::Trait).then_some(holder)
+        let holder = self
+            .ancestors(node)
+            .skip(1)
+            .find(|&id| !self.nodes[id].is(ItemKind::MacroCall))?;
+        matches!(
+            self.nodes[holder].item.kind,
+            ItemKind::Impl | ItemKind::Trait
+        )
+        .then_some(holder)
     }
 
     /// The members of an `impl` or trait, with those that macros make in place of the calls.
     pub fn members(&self, owner: NodeId) -> Vec<NodeId> {
         let flatten = |&child: &NodeId| match self.nodes[child].role {
             Role::Absent => Vec::new(),
-            Role::Call(Call::Expanded { .. } | Call::Include(_)) => self.members(child),
+            Role::Call(Call::Expanded(_) | Call::Include(_)) => self.members(child),
             _ => vec![child],
         };
-        self.nodes[owner].children.iter().flat_map(flatten).collect()
+        self.nodes[owner]
+            .children
+            .iter()
+            .flat_map(flatten)
+            .collect()
     }
 
     /// The modules from the crate's root, which is left out, down to `module`.
     pub fn module_path(&self, module: NodeId) -> Vec<&'a Token<'a>> {
-        let modules = self.ancestors(module).filter(|&id| self.nodes[id].module().is_some());
-        let mut path: Vec<_> = modules.filter_map(|id| self.nodes[id].item.name()).collect();
+        let modules = self
+            .ancestors(module)
+            .filter(|&id| self.nodes[id].module().is_some());
+        let mut path: Vec<_> = modules
+            .filter_map(|id| self.nodes[id].item.name())
+            .collect();
         path.reverse();
         path
     }
 
+    /// What `module_path!` gives in `scope`.
+    pub fn full_path(&self, scope: NodeId) -> String {
+        let modules = self.module_path(scope).into_iter().map(Token::spelling);
+        let krate = self.crates[self.nodes[scope].krate].name();
+        std::iter::once(krate)
+            .chain(modules)
+            .collect::<Vec<_>>()
+            .join("::")
+    }
+
+    /// Exported macros all land in the bundle's root, so those of libraries get new names.
+    pub fn is_renamed(&self, definition: NodeId) -> bool {
+        self.nodes[definition].is_exported_macro() && self.nodes[definition].krate != CrateId::OWN
+    }
+
     pub fn treatment(&self, node: NodeId) -> Treatment {
-        let mut modules = self.ancestors(node).filter_map(|id| self.nodes[id].module());
-        modules.next().map_or(Treatment::Library, |module| module.treatment)
+        let mut modules = self
+            .ancestors(node)
+            .filter_map(|id| self.nodes[id].module());
+        modules
+            .next()
+            .map_or(Treatment::Library, |module| module.treatment)
     }
 }

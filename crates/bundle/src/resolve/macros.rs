@@ -36,7 +36,10 @@ impl<'a> Program<'a> {
     /// The definitions of `name` that may be the latest at `site`, nearest first.
     pub fn textual_macros(&self, name: &str, site: Site) -> Vec<NodeId> {
         let mut found = Vec::new();
-        if !self.crates[self.crate_at(site)].textual_macro_names.contains(name) {
+        if !self.crates[self.crate_at(site)]
+            .textual_macro_names
+            .contains(name)
+        {
             return found;
         }
         let mut link = site.macros;
@@ -59,7 +62,11 @@ impl<'a> Program<'a> {
 
     pub fn resolve_macro(&mut self, path: &Path<'a>, site: Site) -> ResolvedMacro<'a> {
         let (route, resolved) = self.find_macro(path, site);
-        let rules: Vec<_> = resolved.found.nodes().filter(|&node| self.nodes[node].is(ItemKind::MacroRules)).collect();
+        let rules: Vec<_> = resolved
+            .found
+            .nodes()
+            .filter(|&node| self.nodes[node].is(ItemKind::MacroRules))
+            .collect();
         let other = resolved.found.defs.iter().find_map(|def| match *def {
             Def::Outside(name) => Some(Callee::Outside(name)),
             Def::Procedural(krate) => Some(Callee::Procedural(krate)),
@@ -69,22 +76,35 @@ impl<'a> Program<'a> {
             true => other.unwrap_or(Callee::Outside(path.last().text)),
             false => Callee::Rules(rules),
         };
-        ResolvedMacro { callee, route, resolved }
+        ResolvedMacro {
+            callee,
+            route,
+            resolved,
+        }
     }
 
     fn find_macro(&mut self, path: &Path<'a>, site: Site) -> (MacroRoute, Resolved<'a>) {
         let Some(name) = path.as_name() else {
             return (MacroRoute::Path, self.resolve(path, Namespace::Macro, site));
         };
-        let by_name = |found| Resolved { found, start: Start::Scope, segments: 1 };
+        let by_name = |found| Resolved {
+            found,
+            start: Start::Scope,
+            segments: 1,
+        };
         if let Some(krate) = self.local_inner_crate(name) {
             let root = self.root_of(krate);
             let found = self.lookup(root, name.text, Namespace::Macro, Viewer::Inside);
             return (MacroRoute::OwnCrate, by_name((*found).clone()));
         }
         let textual = self.textual_macros(name.text, site);
-        let is_certain = textual.last().is_some_and(|&oldest| !self.nodes[oldest].is_conditional);
-        let mut found = Found { defs: textual.iter().copied().map(Def::Node).collect(), via: Vec::new() };
+        let is_certain = textual
+            .last()
+            .is_some_and(|&oldest| !self.nodes[oldest].is_conditional);
+        let mut found = Found {
+            defs: textual.iter().copied().map(Def::Node).collect(),
+            via: Vec::new(),
+        };
         if !is_certain {
             found.merge(&self.lookup_around(site.scope, name.text, Namespace::Macro));
         }
@@ -113,7 +133,9 @@ impl<'a> Program<'a> {
                         return Some((*found).clone());
                     }
                 }
-                def @ Def::Procedural(_) if !std_names::is_macro(name) => unlisted = Some(Found::of(def)),
+                def @ Def::Procedural(_) if !std_names::is_macro(name) => {
+                    unlisted = Some(Found::of(def))
+                }
                 _ => {}
             }
         }

@@ -17,9 +17,9 @@ use crate::syntax::path::Path;
 use crate::syntax::use_tree::Form;
 use crate::syntax::{Kind, Token};
 
-pub use macros::{Callee, MacroRoute};
+pub use macros::{Callee, MacroRoute, ResolvedMacro};
 pub use names::Viewer;
-pub use traits::InScope;
+use traits::InScope;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -80,9 +80,19 @@ pub struct Memo<'a> {
     traits: FxHashMap<NodeId, Rc<Vec<InScope<'a>>>>,
 }
 
+impl Resolved<'_> {
+    /// Whether not even the first segment was found.
+    pub fn is_blank(&self) -> bool {
+        self.found.defs.is_empty() && self.found.via.is_empty()
+    }
+}
+
 impl<'a> Found<'a> {
     fn of(def: Def<'a>) -> Self {
-        Self { defs: vec![def], via: Vec::new() }
+        Self {
+            defs: vec![def],
+            via: Vec::new(),
+        }
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -121,8 +131,16 @@ impl<'a> Program<'a> {
         if let Some(known) = self.memo.imports.get(&(import, namespace)) {
             return Rc::clone(known);
         }
-        let nothing = || Rc::new(Resolved { found: Found::default(), start: Start::Scope, segments: 0 });
-        let Role::Import(leaf) = &self.nodes[import].role else { return nothing() };
+        let nothing = || {
+            Rc::new(Resolved {
+                found: Found::default(),
+                start: Start::Scope,
+                segments: 0,
+            })
+        };
+        let Role::Import(leaf) = &self.nodes[import].role else {
+            return nothing();
+        };
         if leaf.form != Form::Name && namespace != Namespace::Type {
             return nothing();
         }
@@ -132,23 +150,44 @@ impl<'a> Program<'a> {
             return nothing();
         }
         let cycles = self.memo.cycles;
-        let resolved = Rc::new(self.resolve_path(&path, namespace, self.site_of(import), Usage::Import));
+        let resolved =
+            Rc::new(self.resolve_path(&path, namespace, self.site_of(import), Usage::Import));
         self.memo.imports_underway.remove(&import);
         // rustc rejects an ambiguous import, so one that found something has found all there is.
-        let is_whole = cycles == self.memo.cycles || !resolved.found.defs.is_empty() || self.memo.imports_underway.is_empty();
+        let is_whole = cycles == self.memo.cycles
+            || !resolved.found.defs.is_empty()
+            || self.memo.imports_underway.is_empty();
         if is_whole && !self.memo.unsettled.contains(&self.nodes[import].krate) {
-            self.memo.imports.insert((import, namespace), Rc::clone(&resolved));
+            self.memo
+                .imports
+                .insert((import, namespace), Rc::clone(&resolved));
         }
         resolved
     }
 
-    fn resolve_path(&mut self, path: &Path<'a>, namespace: Namespace, site: Site, usage: Usage) -> Resolved<'a> {
+    fn resolve_path(
+        &mut self,
+        path: &Path<'a>,
+        namespace: Namespace,
+        site: Site,
+        usage: Usage,
+    ) -> Resolved<'a> {
         let Some(last) = path.segments.len().checked_sub(1) else {
             // The 2015 edition's `use ::*`.
             let root = self.root_of(self.crate_at(site));
-            return Resolved { found: Found::of(Def::Node(root)), start: Start::Root, segments: 0 };
+            return Resolved {
+                found: Found::of(Def::Node(root)),
+                start: Start::Root,
+                segments: 0,
+            };
         };
-        let namespace_of = |index| if index == last { namespace } else { Namespace::Type };
+        let namespace_of = |index| {
+            if index == last {
+                namespace
+            } else {
+                Namespace::Type
+            }
+        };
         let (mut found, start) = self.resolve_head(path, namespace_of(0), site, usage);
         for (index, segment) in path.segments.iter().enumerate().skip(1) {
             let mut next = Found::default();
@@ -160,35 +199,70 @@ impl<'a> Program<'a> {
                 }
             }
             if !has_entered {
-                return Resolved { found, start, segments: index };
+                return Resolved {
+                    found,
+                    start,
+                    segments: index,
+                };
             }
-            next.merge(&Found { defs: Vec::new(), via: found.nodes().chain(found.via.iter().copied()).collect() });
+            next.merge(&Found {
+                defs: Vec::new(),
+                via: found.nodes().chain(found.via.iter().copied()).collect(),
+            });
             found = next;
         }
-        Resolved { found, start, segments: path.segments.len() }
+        Resolved {
+            found,
+            start,
+            segments: path.segments.len(),
+        }
     }
 
     /// Looks for `segment` inside `def`. `None` if `def` is not a thing that holds names.
-    fn step(&mut self, def: Def<'a>, segment: &Token<'a>, namespace: Namespace, site: Site) -> Option<Found<'a>> {
+    fn step(
+        &mut self,
+        def: Def<'a>,
+        segment: &Token<'a>,
+        namespace: Namespace,
+        site: Site,
+    ) -> Option<Found<'a>> {
         match def {
-            Def::Node(module) if self.nodes[module].module().is_some() => Some(if segment.is("super") {
-                Found::of(Def::Node(self.named_module(self.nodes[module].scope)))
-            } else {
-                let viewer = self.viewer(site.scope, module);
-                (*self.lookup(module, segment.text, namespace, viewer)).clone()
-            }),
-            Def::Node(node) if self.has_variant(node, segment.text) => Some(Found::of(Def::Variant(node))),
+            Def::Node(module) if self.nodes[module].module().is_some() => {
+                Some(if segment.is("super") {
+                    Found::of(Def::Node(self.named_module(self.nodes[module].scope)))
+                } else {
+                    let viewer = self.viewer(site.scope, module);
+                    (*self.lookup(module, segment.text, namespace, viewer)).clone()
+                })
+            }
+            Def::Node(node) if self.has_variant(node, segment.text) => {
+                Some(Found::of(Def::Variant(node)))
+            }
             Def::Outside(_) => Some(Found::of(Def::Outside(segment.text))),
-            Def::Procedural(_) => Some(if namespace == Namespace::Macro { Found::of(def) } else { Found::default() }),
+            Def::Procedural(_) => Some(if namespace == Namespace::Macro {
+                Found::of(def)
+            } else {
+                Found::default()
+            }),
             Def::Node(_) | Def::Variant(_) => None,
         }
     }
 
     fn has_variant(&self, node: NodeId, name: &str) -> bool {
-        self.nodes[node].is(ItemKind::Enum) && self.nodes[node].item.variants().any(|variant| variant == name)
+        self.nodes[node].is(ItemKind::Enum)
+            && self.nodes[node]
+                .item
+                .variants()
+                .any(|variant| variant == name)
     }
 
-    fn resolve_head(&mut self, path: &Path<'a>, namespace: Namespace, site: Site, usage: Usage) -> (Found<'a>, Start<'a>) {
+    fn resolve_head(
+        &mut self,
+        path: &Path<'a>,
+        namespace: Namespace,
+        site: Site,
+        usage: Usage,
+    ) -> (Found<'a>, Start<'a>) {
         let (head, krate) = (path.head(), self.crate_at(site));
         let module = self.named_module(site.scope);
         let by_keyword = match head.kind {
@@ -199,35 +273,60 @@ impl<'a> Program<'a> {
             _ => None,
         };
         if let Some(module) = by_keyword {
-            let found = if namespace == Namespace::Type { Found::of(Def::Node(module)) } else { Found::default() };
+            let found = if namespace == Namespace::Type {
+                Found::of(Def::Node(module))
+            } else {
+                Found::default()
+            };
             return (found, Start::Keyword);
         }
         if usage == Usage::Import && namespace == Namespace::Macro && path.global.is_none() {
             let textual = self.textual_macros(head.text, site);
             if let Some(&nearest) = textual.first() {
-                return (Found { defs: textual.into_iter().map(Def::Node).collect(), via: Vec::new() }, Start::Textual(nearest));
+                return (
+                    Found {
+                        defs: textual.into_iter().map(Def::Node).collect(),
+                        via: Vec::new(),
+                    },
+                    Start::Textual(nearest),
+                );
             }
         }
-        let in_prelude = self.crates[krate].prelude.get(head.text).copied().filter(|_| namespace == Namespace::Type);
+        let in_prelude = self.crates[krate]
+            .prelude
+            .get(head.text)
+            .copied()
+            .filter(|_| namespace == Namespace::Type);
         let is_absolute = path.global.is_some() || usage == Usage::Import;
         let (found, start) = if is_absolute && self.edition_of(head) == Edition::E2015 {
             let root = self.root_of(krate);
-            ((*self.lookup(root, head.text, namespace, Viewer::Inside)).clone(), Start::Root)
+            (
+                (*self.lookup(root, head.text, namespace, Viewer::Inside)).clone(),
+                Start::Root,
+            )
         } else if path.global.is_some() {
             (Found::default(), Start::Scope)
-        } else if usage == Usage::Import && in_prelude.is_some() && !self.is_declared_around(site.scope, head.text) {
+        } else if usage == Usage::Import
+            && in_prelude.is_some()
+            && !self.is_declared_around(site.scope, head.text)
+        {
             // An import may not choose between a glob and a crate, so the globs need no search.
             (Found::default(), Start::Scope)
         } else {
-            (self.lookup_around(site.scope, head.text, namespace), Start::Scope)
+            (
+                self.lookup_around(site.scope, head.text, namespace),
+                Start::Scope,
+            )
         };
         match in_prelude {
-            Some(target) if found.defs.is_empty() => (Found::of(self.def_of(target)), Start::Prelude(target)),
+            Some(target) if found.defs.is_empty() => {
+                (Found::of(self.def_of(target)), Start::Prelude(target))
+            }
             _ => (found, start),
         }
     }
 
-    fn def_of(&mut self, target: Extern<'a>) -> Def<'a> {
+    pub fn def_of(&mut self, target: Extern<'a>) -> Def<'a> {
         match target {
             Extern::Sysroot(name) => Def::Outside(name),
             Extern::Crate(krate) => match self.crates[krate].supply {

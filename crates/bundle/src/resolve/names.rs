@@ -42,7 +42,11 @@ impl<'a> Program<'a> {
 
     /// The viewer of what a glob in `module` reads from `source`.
     pub(super) fn viewer_through(&self, viewer: Viewer, module: NodeId, source: NodeId) -> Viewer {
-        if viewer == Viewer::OtherCrate { viewer } else { self.viewer(module, source) }
+        if viewer == Viewer::OtherCrate {
+            viewer
+        } else {
+            self.viewer(module, source)
+        }
     }
 
     /// Any `pub(..)` counts as visible to the whole crate, which can only keep too much.
@@ -56,20 +60,32 @@ impl<'a> Program<'a> {
         }
     }
 
-    fn scopes_around(&self, scope: NodeId) -> Vec<NodeId> {
-        let outer = |&scope: &NodeId| self.nodes[scope].is_block().then(|| self.nodes[scope].scope);
+    pub fn scopes_around(&self, scope: NodeId) -> Vec<NodeId> {
+        let outer = |&scope: &NodeId| {
+            self.nodes[scope]
+                .is_block()
+                .then(|| self.nodes[scope].scope)
+        };
         std::iter::successors(Some(scope), outer).collect()
     }
 
     /// Whether an item or a named import has this name in `scope` or the blocks around it.
     pub fn is_declared_around(&self, scope: NodeId, name: &str) -> bool {
-        let mut modules = self.scopes_around(scope).into_iter().filter_map(|scope| self.nodes[scope].module());
+        let mut modules = self
+            .scopes_around(scope)
+            .into_iter()
+            .filter_map(|scope| self.nodes[scope].module());
         modules.any(|module| module.names.contains_key(name))
     }
 
     /// Looks in `scope` and, if it is a block, outward to its module. Blocks do not shadow here,
     /// since a macro's items leak into its caller's block only roughly.
-    pub fn lookup_around(&mut self, mut scope: NodeId, name: &'a str, namespace: Namespace) -> Found<'a> {
+    pub fn lookup_around(
+        &mut self,
+        mut scope: NodeId,
+        name: &'a str,
+        namespace: Namespace,
+    ) -> Found<'a> {
         let mut found = Found::default();
         loop {
             found.merge(&self.lookup(scope, name, namespace, Viewer::Inside));
@@ -80,8 +96,22 @@ impl<'a> Program<'a> {
         }
     }
 
-    pub fn lookup(&mut self, module: NodeId, name: &'a str, namespace: Namespace, viewer: Viewer) -> Rc<Found<'a>> {
-        self.search(Query { module, name, namespace, viewer }, &mut Visited::default())
+    pub fn lookup(
+        &mut self,
+        module: NodeId,
+        name: &'a str,
+        namespace: Namespace,
+        viewer: Viewer,
+    ) -> Rc<Found<'a>> {
+        self.search(
+            Query {
+                module,
+                name,
+                namespace,
+                viewer,
+            },
+            &mut Visited::default(),
+        )
     }
 
     fn search(&mut self, query: Query<'a>, visited: &mut Visited<'a>) -> Rc<Found<'a>> {
@@ -97,7 +127,9 @@ impl<'a> Program<'a> {
         let cycles = self.memo.cycles;
         let found = Rc::new(self.search_module(query, visited));
         visited.insert((query.module, query.viewer), Some(Rc::clone(&found)));
-        if (is_outermost || cycles == self.memo.cycles) && !self.memo.unsettled.contains(&self.nodes[query.module].krate) {
+        let module = &self.nodes[query.module];
+        let may_grow = module.is_block() || self.memo.unsettled.contains(&module.krate);
+        if (is_outermost || cycles == self.memo.cycles) && !may_grow {
             self.memo.names.insert(query, Rc::clone(&found));
         }
         found
@@ -105,11 +137,18 @@ impl<'a> Program<'a> {
 
     fn search_module(&mut self, query: Query<'a>, visited: &mut Visited<'a>) -> Found<'a> {
         let mut found = Found::default();
-        if self.crates[CrateId::OWN].root == Some(query.module) && query.namespace == Namespace::Type {
+        if self.crates[CrateId::OWN].root == Some(query.module)
+            && query.namespace == Namespace::Type
+        {
             self.loading.registry.ask_for(query.name);
         }
-        let Some(module) = self.nodes[query.module].module() else { return found };
-        let (declared, glob_count) = (module.names.get(query.name).cloned().unwrap_or_default(), module.globs.len());
+        let Some(module) = self.nodes[query.module].module() else {
+            return found;
+        };
+        let (declared, glob_count) = (
+            module.names.get(query.name).cloned().unwrap_or_default(),
+            module.globs.len(),
+        );
         let mut hidden = Vec::new();
         let mut shadows_globs = false;
         for node in declared {
@@ -119,7 +158,10 @@ impl<'a> Program<'a> {
             }
             let meaning = self.meaning(node, query.namespace);
             // Which namespaces a name from std takes is not known.
-            let is_certain = meaning.defs.iter().any(|def| !matches!(def, Def::Outside(_) | Def::Procedural(_)));
+            let is_certain = meaning
+                .defs
+                .iter()
+                .any(|def| !matches!(def, Def::Outside(_) | Def::Procedural(_)));
             shadows_globs |= is_certain && !self.nodes[node].is_conditional;
             found.merge(&meaning);
         }
@@ -127,13 +169,18 @@ impl<'a> Program<'a> {
             return found;
         }
         for index in 0..glob_count {
-            let glob = self.nodes[query.module].module().map_or(query.module, |module| module.globs[index]);
+            let glob = self.nodes[query.module]
+                .module()
+                .map_or(query.module, |module| module.globs[index]);
             if self.is_visible(glob, query.viewer)
                 && let Some(through) = self.search_glob(glob, query, visited)
             {
                 found.merge(&through);
                 // A private `fn drop` beside `pub use a::*` hides `a::drop` from other modules.
-                found.merge(&Found { defs: Vec::new(), via: [&[glob], hidden.as_slice()].concat() });
+                found.merge(&Found {
+                    defs: Vec::new(),
+                    via: [&[glob], hidden.as_slice()].concat(),
+                });
             }
         }
         found
@@ -141,7 +188,9 @@ impl<'a> Program<'a> {
 
     /// What one declaration of a name stands for in a namespace.
     fn meaning(&mut self, node: NodeId, namespace: Namespace) -> Found<'a> {
-        use ItemKind::{Alias, Enum, ExternCrate, Fn, MacroCall, MacroRules, Module, Struct, Trait, Value};
+        use ItemKind::{
+            Alias, Enum, ExternCrate, Fn, MacroCall, MacroRules, Module, Struct, Trait, Value,
+        };
         if matches!(self.nodes[node].role, Role::Import(_)) {
             let mut found = self.resolve_import(node, namespace).found.clone();
             // With no definition, what it passed through is a glob of std that may have the name.
@@ -153,7 +202,10 @@ impl<'a> Program<'a> {
             return found;
         }
         match (self.nodes[node].item.kind, namespace) {
-            (ExternCrate, Namespace::Type) => Found { defs: vec![self.def_of(self.extern_crate(node))], via: vec![node] },
+            (ExternCrate, Namespace::Type) => Found {
+                defs: vec![self.def_of(self.extern_crate(node))],
+                via: vec![node],
+            },
             (Module | Alias | Enum | Struct | Trait, Namespace::Type)
             | (Fn | Value | Struct | MacroCall, Namespace::Value)
             | (MacroCall, Namespace::Type)
@@ -166,7 +218,11 @@ impl<'a> Program<'a> {
     fn declared(&self, node: NodeId, namespace: Namespace) -> Found<'a> {
         let item = &self.nodes[node].item;
         let is_type_only = item.kind == ItemKind::Struct && item.body().is_some();
-        if is_type_only && namespace == Namespace::Value { Found::default() } else { Found::of(Def::Node(node)) }
+        if is_type_only && namespace == Namespace::Value {
+            Found::default()
+        } else {
+            Found::of(Def::Node(node))
+        }
     }
 
     /// Whether `node` is a glob of something whose names are not known.
@@ -177,24 +233,43 @@ impl<'a> Program<'a> {
         let sources = &self.resolve_import(node, Namespace::Type).found;
         // In `use std::cmp::*; use Ordering::*;` the second has no definition, only a way there.
         let is_behind_glob = sources.defs.is_empty() && !sources.via.is_empty();
-        is_behind_glob || sources.defs.iter().any(|def| matches!(def, Def::Outside(_)))
+        is_behind_glob
+            || sources
+                .defs
+                .iter()
+                .any(|def| matches!(def, Def::Outside(_)))
     }
 
     /// `None` if the glob does not bring in the name. Of a glob of std, that is never known.
-    fn search_glob(&mut self, glob: NodeId, query: Query<'a>, visited: &mut Visited<'a>) -> Option<Found<'a>> {
+    fn search_glob(
+        &mut self,
+        glob: NodeId,
+        query: Query<'a>,
+        visited: &mut Visited<'a>,
+    ) -> Option<Found<'a>> {
         let sources = self.resolve_import(glob, Namespace::Type);
         let mut found = None;
         for &source in &sources.found.defs {
             let through = match source {
                 Def::Node(source) if self.nodes[source].module().is_some() => {
                     let viewer = self.viewer_through(query.viewer, query.module, source);
-                    let through = self.search(Query { module: source, viewer, ..query }, visited);
-                    (!through.defs.is_empty() || !through.via.is_empty()).then(|| (*through).clone())
+                    let through = self.search(
+                        Query {
+                            module: source,
+                            viewer,
+                            ..query
+                        },
+                        visited,
+                    );
+                    (!through.defs.is_empty() || !through.via.is_empty())
+                        .then(|| (*through).clone())
                 }
-                Def::Node(source) => (query.namespace != Namespace::Macro && self.has_variant(source, query.name))
-                    .then(|| Found::of(Def::Variant(source))),
-                Def::Procedural(_) => (query.namespace == Namespace::Macro && !crate::std_names::is_macro(query.name))
-                    .then(|| Found::of(source)),
+                Def::Node(source) => (query.namespace != Namespace::Macro
+                    && self.has_variant(source, query.name))
+                .then(|| Found::of(Def::Variant(source))),
+                Def::Procedural(_) => (query.namespace == Namespace::Macro
+                    && !crate::std_names::is_macro(query.name))
+                .then(|| Found::of(source)),
                 Def::Outside(_) | Def::Variant(_) => None,
             };
             if let Some(through) = through {

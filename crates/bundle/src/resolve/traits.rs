@@ -26,7 +26,13 @@ impl<'a> Program<'a> {
             return Rc::clone(known);
         }
         let mut traits = Vec::new();
-        self.collect_traits(scope, Viewer::Inside, &[], &mut FxHashSet::default(), &mut traits);
+        self.collect_traits(
+            scope,
+            Viewer::Inside,
+            &[],
+            &mut FxHashSet::default(),
+            &mut traits,
+        );
         let traits = Rc::new(traits);
         self.memo.traits.insert(scope, Rc::clone(&traits));
         traits
@@ -40,13 +46,25 @@ impl<'a> Program<'a> {
         followed: &mut FxHashSet<(NodeId, Viewer)>,
         traits: &mut Vec<InScope<'a>>,
     ) {
-        let Some(module) = self.nodes[scope].module() else { return };
-        let visible = |nodes: &[NodeId]| nodes.iter().copied().filter(|&node| self.is_visible(node, viewer)).collect::<Vec<_>>();
+        let Some(module) = self.nodes[scope].module() else {
+            return;
+        };
+        let visible = |nodes: &[NodeId]| {
+            nodes
+                .iter()
+                .copied()
+                .filter(|&node| self.is_visible(node, viewer))
+                .collect::<Vec<_>>()
+        };
         let (sources, own_globs) = (visible(&module.trait_sources), visible(&module.globs));
         for source in sources {
             let name = self.nodes[source].name();
             if self.nodes[source].is(ItemKind::Trait) {
-                traits.push(InScope { def: Some(Def::Node(source)), name, via: globs.to_vec() });
+                traits.push(InScope {
+                    def: Some(Def::Node(source)),
+                    name,
+                    via: globs.to_vec(),
+                });
                 continue;
             }
             let found = &self.resolve_import(source, Namespace::Type).found;
@@ -59,7 +77,11 @@ impl<'a> Program<'a> {
             if found.defs.is_empty() && found.via.iter().any(|&passed| self.reads_outside(passed)) {
                 defs.push(Def::Outside(name));
             }
-            traits.extend(defs.into_iter().map(|def| InScope { def: Some(def), name, via: via.clone() }));
+            traits.extend(defs.into_iter().map(|def| InScope {
+                def: Some(def),
+                name,
+                via: via.clone(),
+            }));
         }
         for glob in own_globs {
             if !followed.insert((glob, viewer)) {
@@ -67,10 +89,25 @@ impl<'a> Program<'a> {
             }
             let via = [globs, &[glob]].concat();
             if self.reads_outside(glob) {
-                traits.push(InScope { def: None, name: "", via: via.clone() });
+                traits.push(InScope {
+                    def: None,
+                    name: "",
+                    via: via.clone(),
+                });
             }
-            for source in self.resolve_import(glob, Namespace::Type).found.nodes().collect::<Vec<_>>() {
-                self.collect_traits(source, self.viewer_through(viewer, scope, source), &via, followed, traits);
+            for source in self
+                .resolve_import(glob, Namespace::Type)
+                .found
+                .nodes()
+                .collect::<Vec<_>>()
+            {
+                self.collect_traits(
+                    source,
+                    self.viewer_through(viewer, scope, source),
+                    &via,
+                    followed,
+                    traits,
+                );
             }
         }
     }

@@ -19,7 +19,11 @@ pub struct Attr<'a> {
 
 /// What stands between an attribute's brackets, such as `derive(Debug)`.
 #[derive(Clone, Copy)]
-pub struct Meta<'a>(pub Tokens<'a>);
+pub struct Meta<'a> {
+    /// Without the `unsafe(..)` that may be around it.
+    pub tokens: Tokens<'a>,
+    pub written: Tokens<'a>,
+}
 
 impl<'a> Attr<'a> {
     /// The attribute at the front of `tokens`.
@@ -27,10 +31,17 @@ impl<'a> Attr<'a> {
         if !is_at(tokens, 0, "#") {
             return None;
         }
-        let (style, length) =
-            if is_at(tokens, 1, "!") { (AttrStyle::Inner, 3) } else { (AttrStyle::Outer, 2) };
+        let (style, length) = if is_at(tokens, 1, "!") {
+            (AttrStyle::Inner, 3)
+        } else {
+            (AttrStyle::Outer, 2)
+        };
         let brackets = tokens.get(length - 1).filter(|token| token.is("["))?;
-        Some(Self { tokens: &tokens[..length], style, meta: Meta::new(brackets.inner) })
+        Some(Self {
+            tokens: &tokens[..length],
+            style,
+            meta: Meta::new(brackets.inner),
+        })
     }
 
     pub fn is_doc_comment(&self) -> bool {
@@ -54,26 +65,36 @@ impl<'a> Attr<'a> {
 }
 
 impl<'a> Meta<'a> {
-    pub fn new(tokens: Tokens<'a>) -> Self {
-        match unwrapped(tokens) {
-            [word, wrapped] if word.is("unsafe") => Self::new(wrapped.inner),
-            tokens => Self(tokens),
+    pub fn new(written: Tokens<'a>) -> Self {
+        match unwrapped(written) {
+            [word, wrapped] if word.is("unsafe") => Self {
+                written,
+                ..Self::new(wrapped.inner)
+            },
+            tokens => Self { tokens, written },
         }
     }
 
     /// The first segment of the attribute's path.
     pub fn name(&self) -> &'a str {
-        self.0.first().map_or("", |first| unwrapped(std::slice::from_ref(first)).first().map_or("", |name| name.text))
+        self.tokens.first().map_or("", |first| {
+            unwrapped(std::slice::from_ref(first))
+                .first()
+                .map_or("", |name| name.text)
+        })
     }
 
     /// What is in the brackets of `name(..)`.
     pub fn list(&self) -> Tokens<'a> {
-        self.0.last().filter(|last| last.is_group()).map_or(&[], |group| group.inner)
+        self.tokens
+            .last()
+            .filter(|last| last.is_group())
+            .map_or(&[], |group| group.inner)
     }
 
     /// The string of `name = ".."`.
     pub fn value(&self) -> Option<String> {
-        self.0.get(2).and_then(Token::string_value)
+        self.tokens.get(2).and_then(Token::string_value)
     }
 
     /// The condition of a `cfg_attr`, and the attributes that it guards.

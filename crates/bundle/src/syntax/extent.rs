@@ -29,7 +29,9 @@ pub fn length(grammar: Grammar, tokens: Tokens) -> Option<usize> {
     }
     // A long list would take quadratic time if syn saw all of it for each element.
     let stops = (0..tokens.len()).filter(|&index| is_stop(&tokens[index]));
-    let ends = stops.enumerate().filter(|(count, _)| (count + 1).is_power_of_two());
+    let ends = stops
+        .enumerate()
+        .filter(|(count, _)| (count + 1).is_power_of_two());
     let mut windows = ends.map(|(_, end)| end).chain([tokens.len()]);
     windows.find_map(|end| parse_prefix(grammar, &tokens[..end]))
 }
@@ -73,7 +75,14 @@ fn push_likeness(token: &Token, trees: &mut Vec<TokenTree>) {
         Kind::Punct | Kind::Doc => {
             trees.extend(token.text.char_indices().map(|(index, symbol)| {
                 let is_last = index + 1 == token.text.len();
-                TokenTree::from(Punct::new(symbol, if is_last { Spacing::Alone } else { Spacing::Joint }))
+                TokenTree::from(Punct::new(
+                    symbol,
+                    if is_last {
+                        Spacing::Alone
+                    } else {
+                        Spacing::Joint
+                    },
+                ))
             }));
             return;
         }
@@ -100,13 +109,18 @@ pub fn end_of_attributed(tokens: Tokens, start: usize) -> Option<usize> {
     }
     let (attrs, rest) = Attr::split(&tokens[start..], AttrStyle::Outer);
     let length = element_length(rest)?;
-    let separator = rest.get(length).is_some_and(|next| next.is_any(&[",", ";"]));
+    let separator = rest
+        .get(length)
+        .is_some_and(|next| next.is_any(&[",", ";"]));
     Some(start + attrs.len() + length + usize::from(separator))
 }
 
 /// Rules out generic and closure parameters, whose lists have no brackets to end them.
 fn is_element_start(before: Tokens) -> bool {
-    let mut statement = before.iter().rev().take_while(|token| !token.is_any(&[";", "{", "=>"]));
+    let mut statement = before
+        .iter()
+        .rev()
+        .take_while(|token| !token.is_any(&[";", "{", "=>"]));
     let angles: i32 = statement.clone().map(Token::angles).sum();
     let bars = statement.clone().filter(|token| token.is("|")).count();
     let follows_separator = statement.next().is_none_or(|last| last.is_any(&[",", "["]));
@@ -123,23 +137,34 @@ fn element_length(tokens: Tokens) -> Option<usize> {
     }
     if let Some(call) = Item::parse(tokens)
         && call.tokens.last().is_some_and(|last| last.is("{"))
-        && !tokens.get(call.tokens.len()).is_some_and(|next| next.is_any(&[".", "?"]))
+        && !tokens
+            .get(call.tokens.len())
+            .is_some_and(|next| next.is_any(&[".", "?"]))
     {
         return Some(call.tokens.len());
     }
     let is_separator = |token: &Token| token.is_any(&[",", ";"]);
     let ends_here = |length: &usize| tokens.get(*length).is_none_or(is_separator);
-    if first.is_any(&["{", "if", "match", "for", "while", "loop", "unsafe", "const"])
-        || first.kind == Kind::Lifetime
+    if first.is_any(&[
+        "{", "if", "match", "for", "while", "loop", "unsafe", "const",
+    ]) || first.kind == Kind::Lifetime
     {
         return length(Grammar::StatementExpr, tokens);
     }
     let plain = tokens.iter().position(is_separator).unwrap_or(tokens.len());
-    if !tokens[..plain].iter().any(|token| token.angles() != 0 || token.is("|")) {
+    if !tokens[..plain]
+        .iter()
+        .any(|token| token.angles() != 0 || token.is("|"))
+    {
         return Some(plain);
     }
     let visibility = visibility_length(tokens);
-    let value = visibility + if is_at(tokens, visibility + 1, ":") { 2 } else { 0 };
+    let value = visibility
+        + if is_at(tokens, visibility + 1, ":") {
+            2
+        } else {
+            0
+        };
     let as_grammar = |grammar| Some(value + length(grammar, &tokens[value..])?).filter(ends_here);
     match (as_grammar(Grammar::Type), as_grammar(Grammar::Expr)) {
         (Some(as_type), Some(as_expr)) if as_type != as_expr => None,

@@ -62,12 +62,22 @@ impl<'a> Item<'a> {
             _ => keyword + header_length(&tokens[keyword..])? + 1,
         };
         let visibility = (after_attrs, after_visibility);
-        Some(Self { kind, tokens: &tokens[..end], visibility, keyword })
+        Some(Self {
+            kind,
+            tokens: &tokens[..end],
+            visibility,
+            keyword,
+        })
     }
 
     /// Stands in for the `mod` line that a crate's root does not have.
     pub fn crate_root() -> Self {
-        Self { kind: ItemKind::Module, tokens: &[], visibility: (0, 0), keyword: 0 }
+        Self {
+            kind: ItemKind::Module,
+            tokens: &[],
+            visibility: (0, 0),
+            keyword: 0,
+        }
     }
 
     pub fn attrs(&self) -> Tokens<'a> {
@@ -97,7 +107,9 @@ impl<'a> Item<'a> {
 
     pub fn name(&self) -> Option<&'a Token<'a>> {
         match (self.kind, self.after_keyword()) {
-            (ItemKind::Use | ItemKind::ExternBlock | ItemKind::Impl | ItemKind::MacroCall, _) => None,
+            (ItemKind::Use | ItemKind::ExternBlock | ItemKind::Impl | ItemKind::MacroCall, _) => {
+                None
+            }
             (ItemKind::ExternCrate, [.., name, _]) => Some(name),
             (ItemKind::Value, [word, name, ..]) if word.is("mut") => Some(name),
             (_, rest) => rest.first(),
@@ -121,21 +133,30 @@ impl<'a> Item<'a> {
     /// Whether this is a function that `value.name()` can call.
     pub fn takes_self(&self) -> bool {
         let rest = self.after_keyword();
-        let parameters = rest.get(skip_angles(rest, 1)).map_or(&[][..], |group| group.inner);
-        let mut first = parameters.iter().take_while(|token| !token.is_any(&[",", ":"]));
+        let parameters = rest
+            .get(skip_angles(rest, 1))
+            .map_or(&[][..], |group| group.inner);
+        let mut first = parameters
+            .iter()
+            .take_while(|token| !token.is_any(&[",", ":"]));
         self.kind == ItemKind::Fn && first.any(|token| token.is("self"))
     }
 
     pub fn impl_header(&self) -> ImplHeader<'a> {
         let header = &self.tokens[self.keyword + 1..self.tokens.len() - 1];
         let (generics, rest) = header.split_at(skip_angles(header, 0));
-        let where_at = rest.iter().position(|token| token.is("where")).unwrap_or(rest.len());
+        let where_at = rest
+            .iter()
+            .position(|token| token.is("where"))
+            .unwrap_or(rest.len());
         let (types, where_clause) = rest.split_at(where_at);
         let mut depth = 0;
         let for_at = (0..types.len()).find(|&index| {
             depth += types[index].angles();
             let binds_lifetimes = is_at(types, index + 1, "<")
-                && types.get(index + 2).is_some_and(|next| next.kind == Kind::Lifetime);
+                && types
+                    .get(index + 2)
+                    .is_some_and(|next| next.kind == Kind::Lifetime);
             depth == 0 && types[index].is("for") && !binds_lifetimes
         });
         ImplHeader {
@@ -149,7 +170,10 @@ impl<'a> Item<'a> {
     pub fn variants(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let body = self.body().map_or(&[][..], |body| body.inner);
         body.split(|token| token.is(",")).filter_map(|variant| {
-            variant.iter().find(|token| token.is_ident()).map(|name| name.text)
+            variant
+                .iter()
+                .find(|token| token.is_ident())
+                .map(|name| name.text)
         })
     }
 }
@@ -179,7 +203,10 @@ pub fn visibility_length(tokens: Tokens) -> usize {
         },
         [first, ..] => usize::from(
             first.is("pub")
-                || matches!(first.kind, Kind::Fragment(Fragment::Vis) | Kind::Variable(Fragment::Vis)),
+                || matches!(
+                    first.kind,
+                    Kind::Fragment(Fragment::Vis) | Kind::Variable(Fragment::Vis)
+                ),
         ),
         [] => 0,
     }
@@ -196,7 +223,11 @@ fn classify(tokens: Tokens, start: usize) -> Option<(ItemKind, usize)> {
         && is_at(rest, length, "!")
     {
         let defines = rest[0].is("macro_rules") && !rest.get(2)?.is_group();
-        let kind = if defines { ItemKind::MacroRules } else { ItemKind::MacroCall };
+        let kind = if defines {
+            ItemKind::MacroRules
+        } else {
+            ItemKind::MacroCall
+        };
         return Some((kind, start + length));
     }
     for index in start..tokens.len() {
@@ -233,7 +264,10 @@ fn header_length(tokens: Tokens) -> Option<usize> {
     tokens.iter().position(|token| {
         depth += token.angles();
         let is_block = token.is("{")
-            || matches!(token.kind, Kind::Fragment(Fragment::Block) | Kind::Variable(Fragment::Block));
+            || matches!(
+                token.kind,
+                Kind::Fragment(Fragment::Block) | Kind::Variable(Fragment::Block)
+            );
         token.is(";") || (is_block && depth <= 0)
     })
 }

@@ -25,7 +25,12 @@ pub struct Lexed<'a> {
 
 /// Lexes `text`, whose first byte is at `start`.
 pub fn lex<'a>(arena: &'a Bump, text: &'a str, start: Pos) -> Result<Lexed<'a>, LexError> {
-    let mut lexer = Lexer { arena, text, start, pending: Vec::new() };
+    let mut lexer = Lexer {
+        arena,
+        text,
+        start,
+        pending: Vec::new(),
+    };
     let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
         let offset = error.span().byte_range().start.min(text.len());
         let width = text[offset..].chars().next().map_or(0, char::len_utf8);
@@ -42,15 +47,26 @@ pub fn lex<'a>(arena: &'a Bump, text: &'a str, start: Pos) -> Result<Lexed<'a>, 
 fn describe_stop(rest: &str) -> Diagnostic {
     let (message, remedy) = match rest.chars().next() {
         Some(open @ ('(' | '[' | '{')) => (format!("this `{open}` is never closed"), "close it"),
-        Some(close @ (')' | ']' | '}')) => {
-            (format!("this `{close}` closes nothing that is open"), "check the brackets before it")
-        }
-        Some('/') => ("this comment is malformed or never closed".into(), "end it with `*/`"),
-        Some(first) if first.is_ascii_alphanumeric() || matches!(first, '"' | '\'') => {
-            ("this literal is malformed or never closed".into(), "check its quotes and escapes")
-        }
-        Some(stray) => (format!("{stray:?} cannot start a token"), "retype or remove it"),
-        None => ("the file ends too early".into(), "check its brackets and quotes"),
+        Some(close @ (')' | ']' | '}')) => (
+            format!("this `{close}` closes nothing that is open"),
+            "check the brackets before it",
+        ),
+        Some('/') => (
+            "this comment is malformed or never closed".into(),
+            "end it with `*/`",
+        ),
+        Some(first) if first.is_ascii_alphanumeric() || matches!(first, '"' | '\'') => (
+            "this literal is malformed or never closed".into(),
+            "check its quotes and escapes",
+        ),
+        Some(stray) => (
+            format!("{stray:?} cannot start a token"),
+            "retype or remove it",
+        ),
+        None => (
+            "the file ends too early".into(),
+            "check its brackets and quotes",
+        ),
     };
     Diagnostic::new(format!("syntax error: {message}"), remedy)
 }
@@ -60,7 +76,20 @@ pub fn glues(left: &str, right: char) -> bool {
     match right {
         '=' => matches!(
             left,
-            "=" | "<" | ">" | "!" | "+" | "-" | "*" | "/" | "%" | "^" | "&" | "|" | "<<" | ">>" | ".."
+            "=" | "<"
+                | ">"
+                | "!"
+                | "+"
+                | "-"
+                | "*"
+                | "/"
+                | "%"
+                | "^"
+                | "&"
+                | "|"
+                | "<<"
+                | ">>"
+                | ".."
         ),
         '>' => matches!(left, "=" | ">" | "-"),
         '<' | '-' => left == "<",
@@ -99,7 +128,10 @@ impl<'a> Lexer<'a> {
                     }
                     let text = &self.text[bytes.start..bytes.start + 1];
                     let inner = self.sequence(group.stream(), depth + 1)?;
-                    Token { inner, ..Token::new(Kind::Group, text, self.span(bytes)) }
+                    Token {
+                        inner,
+                        ..Token::new(Kind::Group, text, self.span(bytes))
+                    }
                 }
                 TokenTree::Ident(_) => self.identifier(bytes),
                 TokenTree::Literal(_) => self.token(Kind::Literal, bytes),
@@ -108,7 +140,9 @@ impl<'a> Lexer<'a> {
                     continue;
                 }
                 TokenTree::Punct(quote) if quote.as_char() == '\'' => {
-                    let end = trees.next().map_or(bytes.end, |name| name.span().byte_range().end);
+                    let end = trees
+                        .next()
+                        .map_or(bytes.end, |name| name.span().byte_range().end);
                     self.token(Kind::Lifetime, bytes.start..end)
                 }
                 TokenTree::Punct(mut last) => {
@@ -151,13 +185,23 @@ impl<'a> Lexer<'a> {
                 self.pending.push(unseen(Kind::Punct, "!"));
                 continue;
             };
-            let value = group.stream().into_iter().last().map(|value| value.to_string());
+            let value = group
+                .stream()
+                .into_iter()
+                .last()
+                .map(|value| value.to_string());
             let inner = self.arena.alloc([
                 unseen(Kind::Ident, "doc"),
                 unseen(Kind::Punct, "="),
-                unseen(Kind::Literal, self.arena.alloc_str(&value.unwrap_or_default())),
+                unseen(
+                    Kind::Literal,
+                    self.arena.alloc_str(&value.unwrap_or_default()),
+                ),
             ]);
-            self.pending.push(Token { inner, ..unseen(Kind::Group, "[") });
+            self.pending.push(Token {
+                inner,
+                ..unseen(Kind::Group, "[")
+            });
             break;
         }
     }
@@ -166,7 +210,11 @@ impl<'a> Lexer<'a> {
 fn too_deep(span: Range<Pos>) -> LexError {
     let message = format!("brackets nest deeper than the limit of {}", limits::NESTING);
     let diagnostic = Diagnostic::new(message, "move the inner part into a function or a variable");
-    LexError { cause: Cause::Refused, diagnostic, span }
+    LexError {
+        cause: Cause::Refused,
+        diagnostic,
+        span,
+    }
 }
 
 /// Refuses an expression so long that syn, which recurses on each operator, could run out of stack.
@@ -188,7 +236,11 @@ pub fn check_expression_length(tokens: Tokens, enclosing: usize) -> Result<(), L
             let limit = limits::EXPRESSION_TOKENS;
             let message = format!("this expression is longer than the limit of {limit} operators");
             let diagnostic = Diagnostic::new(message, "split it into several statements");
-            return Err(LexError { cause: Cause::Refused, diagnostic, span: token.span() });
+            return Err(LexError {
+                cause: Cause::Refused,
+                diagnostic,
+                span: token.span(),
+            });
         }
         check_expression_length(token.inner, length)?;
     }

@@ -22,14 +22,20 @@ impl<'a> Path<'a> {
         let global = first.is("::").then_some(first);
         let start = usize::from(global.is_some());
         let head = tokens.get(start).filter(|head| head.is_segment())?;
-        let mut path = Self { global, segments: vec![head], length: start + 1 };
+        let mut path = Self {
+            global,
+            segments: vec![head],
+            length: start + 1,
+        };
         while is_at(tokens, path.length, "::") {
             match tokens.get(path.length + 1) {
                 Some(next) if next.is_segment() => {
                     path.segments.push(next);
                     path.length += 2;
                 }
-                Some(next) if next.angles() > 0 => path.length = skip_angles(tokens, path.length + 1),
+                Some(next) if next.angles() > 0 => {
+                    path.length = skip_angles(tokens, path.length + 1)
+                }
                 _ => break,
             }
         }

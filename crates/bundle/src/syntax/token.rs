@@ -38,7 +38,10 @@ pub enum Kind {
     /// `$name` in a macro's rule.
     Variable(Fragment),
     /// `$(..)*` in a macro's rule. A separator is the last token of `inner`.
-    Repetition { kleene: Kleene, separated: bool },
+    Repetition {
+        kleene: Kleene,
+        separated: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +72,14 @@ pub enum Kleene {
 
 impl<'a> Token<'a> {
     pub fn new(kind: Kind, text: &'a str, span: Range<Pos>) -> Self {
-        Self { kind, text, inner: &[], lo: span.start, hi: span.end, row: None }
+        Self {
+            kind,
+            text,
+            inner: &[],
+            lo: span.start,
+            hi: span.end,
+            row: None,
+        }
     }
 
     /// Whether this is the given keyword, word, operator or opening bracket.
@@ -94,11 +104,41 @@ impl<'a> Token<'a> {
         self.kind == Kind::Ident
             && matches!(
                 self.text,
-                "_" | "as" | "break" | "const" | "continue" | "crate" | "else" | "enum" | "extern"
-                    | "false" | "fn" | "for" | "if" | "impl" | "in" | "let" | "loop" | "match"
-                    | "mod" | "move" | "mut" | "pub" | "ref" | "return" | "self" | "Self"
-                    | "static" | "struct" | "super" | "trait" | "true" | "type" | "unsafe" | "use"
-                    | "where" | "while"
+                "_" | "as"
+                    | "break"
+                    | "const"
+                    | "continue"
+                    | "crate"
+                    | "else"
+                    | "enum"
+                    | "extern"
+                    | "false"
+                    | "fn"
+                    | "for"
+                    | "if"
+                    | "impl"
+                    | "in"
+                    | "let"
+                    | "loop"
+                    | "match"
+                    | "mod"
+                    | "move"
+                    | "mut"
+                    | "pub"
+                    | "ref"
+                    | "return"
+                    | "self"
+                    | "Self"
+                    | "static"
+                    | "struct"
+                    | "super"
+                    | "trait"
+                    | "true"
+                    | "type"
+                    | "unsafe"
+                    | "use"
+                    | "where"
+                    | "while"
             )
     }
 
@@ -137,7 +177,9 @@ impl<'a> Token<'a> {
     /// The value of a string literal.
     pub fn string_value(&self) -> Option<String> {
         match (self.kind, self.inner) {
-            (Kind::Literal, _) => syn::parse_str::<syn::LitStr>(self.text).ok().map(|s| s.value()),
+            (Kind::Literal, _) => syn::parse_str::<syn::LitStr>(self.text)
+                .ok()
+                .map(|s| s.value()),
             (Kind::Fragment(_), [only]) => only.string_value(),
             _ => None,
         }
@@ -145,7 +187,11 @@ impl<'a> Token<'a> {
 
     /// The name as source must spell it.
     pub fn spelling(&self) -> String {
-        let prefix = if self.kind == Kind::RawIdent { "r#" } else { "" };
+        let prefix = if self.kind == Kind::RawIdent {
+            "r#"
+        } else {
+            ""
+        };
         format!("{prefix}{}", self.text)
     }
 }
@@ -165,7 +211,10 @@ pub fn unwrapped<'a>(tokens: Tokens<'a>) -> Tokens<'a> {
 
 /// The parts of a comma-separated list that has no angle brackets.
 pub fn arguments<'a>(tokens: Tokens<'a>) -> impl Iterator<Item = Tokens<'a>> {
-    tokens.split(|token| token.is(",")).filter(|part| !part.is_empty()).map(unwrapped)
+    tokens
+        .split(|token| token.is(","))
+        .filter(|part| !part.is_empty())
+        .map(unwrapped)
 }
 
 /// Whether `test` holds from some token on, at any depth.

@@ -14,7 +14,10 @@ pub fn take<'a>(text: &mut &'a str) -> Option<Trivia<'a>> {
     } else if text.starts_with("/*") {
         (block_comment_length(text.as_bytes()), Trivia::Comment)
     } else {
-        (text.len() - text.trim_start_matches(blank).len(), Trivia::Blank)
+        (
+            text.len() - text.trim_start_matches(blank).len(),
+            Trivia::Blank,
+        )
     };
     let (piece, rest) = text.split_at(length);
     *text = rest;

@@ -46,7 +46,10 @@ fn collect<'a>(tree: Tokens<'a>, mut path: Path<'a>, leaves: &mut Vec<Leaf<'a>>)
     };
     let mut form = Form::Name;
     let mut end = None;
-    for token in tree.iter().flat_map(|token| unwrapped(std::slice::from_ref(token))) {
+    for token in tree
+        .iter()
+        .flat_map(|token| unwrapped(std::slice::from_ref(token)))
+    {
         end = Some(token);
         match token.text {
             "{" => {
@@ -62,5 +65,10 @@ fn collect<'a>(tree: Tokens<'a>, mut path: Path<'a>, leaves: &mut Vec<Leaf<'a>>)
             _ => path.segments.push(token),
         }
     }
-    leaves.extend(end.map(|end| Leaf { path, form, rename, end }));
+    leaves.extend(end.map(|end| Leaf {
+        path,
+        form,
+        rename,
+        end,
+    }));
 }

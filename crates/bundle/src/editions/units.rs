@@ -1,0 +1,210 @@
+//! Cuts the bundle back into crates, so that each can be compiled with an edition of its own.
+//!
+//! A library's unit is its module, as it stands in the bundle. The other modules that it names
+//! come in through a glob of each dependency's root.
+
+use std::ffi::OsString;
+
+use rustc_hash::FxHashMap;
+
+use super::rustc::{Compiler, Finding, Outcome, Unit};
+use crate::cache::Cache;
+use crate::cargo::Toolchain;
+use crate::draft::Draft;
+use crate::ids::{CrateId, Id};
+use crate::program::Program;
+use crate::{Edition, Error, ProvidedCrates};
+
+pub struct Units<'u, 'a> {
+    program: &'u Program<'a>,
+    draft: &'u Draft,
+    toolchain: Toolchain,
+    provided: Vec<OsString>,
+    compiler: Option<Compiler>,
+    compiled: FxHashMap<CrateId, Result<Vec<Finding>, Finding>>,
+}
+
+impl<'u, 'a> Units<'u, 'a> {
+    pub fn new(
+        program: &'u Program<'a>,
+        draft: &'u Draft,
+        provided: &ProvidedCrates,
+    ) -> Result<Self, Error> {
+        let toolchain = Toolchain::of(&program.project.own().dir, program.cache)?;
+        let provided = provided.rustc_arguments(&toolchain.rustc)?;
+        Ok(Self {
+            program,
+            draft,
+            toolchain,
+            provided,
+            compiler: None,
+            compiled: FxHashMap::default(),
+        })
+    }
+
+    /// What the lints say of `krate`, with offsets into the draft.
+    pub fn check(&mut self, krate: CrateId) -> Result<Outcome, Error> {
+        let crates: Vec<_> = self
+            .dependencies(krate)
+            .into_iter()
+            .chain([krate])
+            .collect();
+        let units: Vec<_> = crates
+            .iter()
+            .map(|&krate| (self.unit(krate), self.program.crates[krate].edition))
+            .collect();
+        let key = Cache::key(&(
+            "editions",
+            units,
+            self.program.edition,
+            &self.toolchain.stamps,
+            &self.provided,
+        ));
+        let lints = match self.program.cache.get(&key) {
+            Some(known) => known,
+            None => match self.compile(&crates)? {
+                Ok(lints) => {
+                    self.program.cache.put(&key, &lints);
+                    lints
+                }
+                Err(failure) => return Ok(failure),
+            },
+        };
+        Ok(Outcome::Lints(
+            lints
+                .into_iter()
+                .map(|lint: Finding| self.in_draft(krate, lint))
+                .collect(),
+        ))
+    }
+
+    /// Compiles `crates` in order, and returns the lints of the last.
+    fn compile(&mut self, crates: &[CrateId]) -> Result<Result<Vec<Finding>, Outcome>, Error> {
+        let compiler = match self.compiler.take() {
+            Some(compiler) => compiler,
+            None => Compiler::new(&self.toolchain.rustc, &self.provided)?,
+        };
+        let mut result = Ok(Vec::new());
+        for &krate in crates {
+            let (unit, own) = (self.unit(krate), self.program.crates[krate].edition);
+            if !self.compiled.contains_key(&krate) {
+                self.compiled.insert(
+                    krate,
+                    compiler.compile(&unit, own.max(self.program.edition))?,
+                );
+            }
+            result = match self.compiled[&krate].clone() {
+                Ok(lints) => Ok(lints),
+                Err(error)
+                    if own > unit.edition
+                        && compiler
+                            .compile(
+                                &Unit {
+                                    edition: own,
+                                    ..unit
+                                },
+                                own,
+                            )?
+                            .is_ok() =>
+                {
+                    Err(Outcome::NeedsItsEdition(self.in_draft(krate, error)))
+                }
+                Err(error) => Err(Outcome::Broken(self.in_draft(krate, error))),
+            };
+            if result.is_err() {
+                break;
+            }
+        }
+        self.compiler = Some(compiler);
+        Ok(result)
+    }
+
+    fn start(&self, krate: CrateId) -> usize {
+        self.draft
+            .libraries
+            .iter()
+            .find(|(library, _)| *library == krate)
+            .map_or(0, |(_, range)| range.start)
+    }
+
+    fn in_draft(&self, krate: CrateId, finding: Finding) -> Finding {
+        finding.moved_by(self.start(krate))
+    }
+
+    fn unit(&self, krate: CrateId) -> Unit {
+        let of = &self.program.crates[krate];
+        let dependencies: Vec<_> = self
+            .dependencies(krate)
+            .into_iter()
+            .map(unit_name)
+            .collect();
+        let mut after: String = dependencies
+            .iter()
+            .map(|name| format!("extern crate {name}; pub use self::{name}::*;\n"))
+            .collect();
+        let (before, text) = match self
+            .draft
+            .libraries
+            .iter()
+            .find(|(library, _)| *library == krate)
+        {
+            Some((_, range)) => {
+                after += &self.draft.extern_crates;
+                let limit = of
+                    .recursion_limit
+                    .map(|limit| format!("#![recursion_limit = \"{limit}\"]"));
+                (
+                    limit.unwrap_or_default(),
+                    self.draft.text[range.clone()].to_owned(),
+                )
+            }
+            None => (String::new(), self.without_libraries()),
+        };
+        let edition: Edition = of.edition.min(self.program.edition);
+        Unit {
+            name: unit_name(krate),
+            before,
+            text,
+            after,
+            edition,
+            dependencies,
+        }
+    }
+
+    /// The draft with its libraries blanked, so that offsets hold.
+    fn without_libraries(&self) -> String {
+        let mut text = self.draft.text.clone();
+        for (_, range) in &self.draft.libraries {
+            text.replace_range(range.clone(), &" ".repeat(range.len()));
+        }
+        text.trim_end().to_owned()
+    }
+
+    /// The kept crates that `krate` depends on, each after its own dependencies.
+    fn dependencies(&self, krate: CrateId) -> Vec<CrateId> {
+        let (mut order, mut seen) = (Vec::new(), vec![krate]);
+        self.collect_dependencies(krate, &mut seen, &mut order);
+        let kept = self.program.kept_crates();
+        order.retain(|dependency| kept.contains(dependency));
+        order
+    }
+
+    fn collect_dependencies(
+        &self,
+        krate: CrateId,
+        seen: &mut Vec<CrateId>,
+        order: &mut Vec<CrateId>,
+    ) {
+        for dependency in self.program.direct_dependencies(krate) {
+            if !seen.contains(&dependency) {
+                seen.push(dependency);
+                self.collect_dependencies(dependency, seen, order);
+                order.push(dependency);
+            }
+        }
+    }
+}
+
+fn unit_name(krate: CrateId) -> String {
+    format!("solder_unit_{}", krate.index())
+}

@@ -1,0 +1,160 @@
+//! What each crate and each exported macro is called in the bundle.
+
+use rustc_hash::FxHashMap;
+
+use crate::cfg::combine;
+use crate::ids::{CrateId, NodeId};
+use crate::program::{Extern, Program, Supply};
+use crate::resolve::{Namespace, Viewer};
+use crate::syntax::item::ItemKind;
+
+pub struct Names {
+    modules: FxHashMap<CrateId, String>,
+    /// The `cfg` of each crate that only some platforms depend on.
+    platforms: FxHashMap<CrateId, String>,
+}
+
+impl Names {
+    pub fn choose(program: &mut Program) -> Self {
+        let root = program.root_of(CrateId::OWN);
+        let mut direct: Vec<_> = program.crates[CrateId::OWN]
+            .prelude
+            .iter()
+            .map(|(&name, &target)| (name, target))
+            .collect();
+        direct.sort();
+        let mut used: Vec<String> = ["alloc", "core", "std"].map(String::from).into();
+        let provided = program
+            .crates
+            .ids()
+            .filter(|&krate| program.crates[krate].supply == Supply::Provided);
+        used.extend(provided.map(|krate| program.crates[krate].name()));
+        let name_in_solver = |krate| {
+            direct
+                .iter()
+                .find(|(_, target)| *target == Extern::Crate(krate))
+                .map(|&(name, _)| name)
+        };
+        let mut libraries = program.kept_crates().split_off(1);
+        libraries.sort_by_key(|&krate| name_in_solver(krate).is_none());
+        let mut modules = FxHashMap::default();
+        for krate in libraries {
+            let (mut name, mut is_taken) = match name_in_solver(krate) {
+                Some(name) => (
+                    name.to_owned(),
+                    means_something_else(program, root, name, krate),
+                ),
+                None => (
+                    program.crates[krate].name(),
+                    is_in_solver(program, &program.crates[krate].name()),
+                ),
+            };
+            while is_taken || used.contains(&name) || !is_identifier(&name) {
+                name += "_crate";
+                is_taken = is_in_solver(program, &name);
+            }
+            used.push(name.clone());
+            modules.insert(krate, name);
+        }
+        let platforms = modules
+            .keys()
+            .filter_map(|&krate| Some((krate, platform(program, krate)?)))
+            .collect();
+        Self { modules, platforms }
+    }
+
+    /// The name of a library's module.
+    pub fn module(&self, krate: CrateId) -> Option<&str> {
+        self.modules.get(&krate).map(String::as_str)
+    }
+
+    pub fn platform(&self, krate: CrateId) -> Option<&String> {
+        self.platforms.get(&krate)
+    }
+
+    /// A path that leads to a crate's root from anywhere.
+    pub fn root(&self, program: &Program, target: Extern) -> String {
+        match target {
+            Extern::Sysroot(name) => format!("::{name}"),
+            Extern::Crate(CrateId::OWN) => "crate".into(),
+            Extern::Crate(krate) => match self.module(krate) {
+                Some(module) => format!("crate::{module}"),
+                None => format!("::{}", program.crates[krate].name()),
+            },
+        }
+    }
+
+    pub fn exported_macro(&self, program: &Program, definition: NodeId) -> String {
+        let node = &program.nodes[definition];
+        format!(
+            "{}_{}",
+            self.module(node.krate).unwrap_or_default(),
+            node.name()
+        )
+    }
+}
+
+fn is_identifier(name: &str) -> bool {
+    name != "gen" && syn::parse_str::<syn::Ident>(name).is_ok()
+}
+
+/// `name` as source must spell it.
+pub fn spelled(name: &str) -> String {
+    if is_identifier(name) || name == "_" {
+        name.to_owned()
+    } else {
+        format!("r#{name}")
+    }
+}
+
+/// An `extern crate` of the same crate does not count, since the module takes its place.
+fn means_something_else<'a>(
+    program: &mut Program<'a>,
+    root: NodeId,
+    name: &'a str,
+    krate: CrateId,
+) -> bool {
+    let found = program.lookup(root, name, Namespace::Type, Viewer::Inside);
+    let is_declaration = |&node: &NodeId| {
+        program.nodes[node].is(ItemKind::ExternCrate)
+            && program.nodes[node].parent == Some(root)
+            && program.extern_crate(node) == Extern::Crate(krate)
+    };
+    !found.defs.is_empty() && (found.via.is_empty() || !found.via.iter().all(is_declaration))
+}
+
+/// A module in the root could hide, or clash with, whatever the solver means by this word.
+fn is_in_solver(program: &Program, name: &str) -> bool {
+    let own = program
+        .sources
+        .files()
+        .iter()
+        .filter(|file| file.krate == CrateId::OWN);
+    own.flat_map(|file| file.text.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .any(|word| word == name)
+}
+
+/// `None` if some chain of dependencies leads to `krate` on every platform.
+fn platform(program: &Program, krate: CrateId) -> Option<String> {
+    let mut ways = Vec::new();
+    for user in program
+        .kept_crates()
+        .into_iter()
+        .filter(|_| krate != CrateId::OWN)
+    {
+        let edges = program.crates[user].package.dependencies.iter();
+        for edge in edges.filter(|edge| edge.krate() == krate) {
+            let predicate = edge
+                .platform
+                .as_ref()
+                .and_then(|table| table.strip_prefix("cfg(")?.strip_suffix(')'));
+            let parts: Vec<_> = predicate
+                .map(String::from)
+                .into_iter()
+                .chain(platform(program, user))
+                .collect();
+            ways.push((!parts.is_empty()).then(|| combine("all", parts))?);
+        }
+    }
+    (!ways.is_empty()).then(|| combine("any", ways))
+}

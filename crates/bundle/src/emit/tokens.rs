@@ -1,0 +1,385 @@
+//! Copies tokens and the text between them, applying the patches.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::Printer;
+use super::names::spelled;
+use super::page::INDENT;
+use crate::Cause;
+use crate::ids::{CrateId, GateId, NodeId};
+use crate::program::{Extern, MacroForm, Node, Patch, Supply};
+use crate::sources::Pos;
+use crate::syntax::attr::Attr;
+use crate::syntax::item::Item;
+use crate::syntax::token::{any_suffix, is_at, walk};
+use crate::syntax::trivia::{self, Trivia};
+use crate::syntax::{Fragment, Kind, Token, Tokens};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    Code,
+    /// The arguments of a macro or an attribute, which need not be code.
+    Arguments,
+    /// The rules of a macro, less the items that nothing uses.
+    Rules,
+    /// The rules of a macro that nothing calls.
+    IdleRules,
+}
+
+impl<'a> Printer<'_, 'a> {
+    pub(super) fn walk(&mut self, tokens: Tokens<'a>, context: Context) {
+        let mut index = 0;
+        while index < tokens.len() {
+            index += self.step(tokens, index, context);
+        }
+    }
+
+    /// Returns how many tokens it dealt with.
+    fn step(&mut self, tokens: Tokens<'a>, index: usize, context: Context) -> usize {
+        let (token, rest) = (&tokens[index], &tokens[index..]);
+        let rewrites = &self.program.rewrites;
+        if context == Context::Rules
+            && let Some(&(end, gate)) = rewrites.cuts.get(&token.lo)
+            && !self.program.gates[gate].is_open
+        {
+            return self.delete(through(rest, end));
+        }
+        if token.lo < token.hi
+            && !matches!(token.kind, Kind::Fragment(_))
+            && let Some(length) = rewrites
+                .patch_at(token.lo)
+                .and_then(|patch| self.patch(rest, patch, context))
+        {
+            return length;
+        }
+        if let Some(attr) = Attr::parse(rest) {
+            self.attribute(attr, context);
+            return attr.tokens.len();
+        }
+        match token.kind {
+            Kind::Group => self.group(token, context_in(&tokens[..index], context)),
+            Kind::Fragment(fragment) => self.fragment(token, fragment, context),
+            Kind::Crate(krate) => self.replace(
+                token.lo,
+                token.hi,
+                &self.names.root(self.program, Extern::Crate(krate)),
+            ),
+            _ => self.copy(token),
+        }
+        if token.is("crate") && index > 0 && tokens[index - 1].is("$") {
+            let krate = self.program.sources.file(token.lo).krate;
+            if let Some(module) = self.names.module(krate) {
+                self.page.put(&format!("::{module}"), Some(token.lo));
+            }
+        }
+        1
+    }
+
+    /// Returns how many tokens the patch stands for, or `None` if it changes nothing.
+    fn patch(&mut self, tokens: Tokens<'a>, patch: &Patch<'a>, context: Context) -> Option<usize> {
+        let (token, program) = (&tokens[0], self.program);
+        let (end, text) = match patch {
+            Patch::Unchanged | Patch::Option(false) => return None,
+            Patch::Conflict if context == Context::IdleRules => return None,
+            Patch::Conflict => return self.refuse_conflict(token),
+            Patch::Delete { end } => return Some(self.delete(through(tokens, *end))),
+            Patch::Module(module) => {
+                self.file_module(*module);
+                self.cursor = token.hi;
+                return Some(1);
+            }
+            Patch::Include { end, file } => {
+                self.included_expression(token, *file);
+                self.cursor = *end;
+                return Some(through(tokens, *end).len());
+            }
+            Patch::Text { end, text } => (*end, text.clone()),
+            Patch::Root(target, suffix) => (token.hi, self.names.root(program, *target) + suffix),
+            Patch::Within(krate) => (
+                token.hi,
+                format!("in {}", self.names.root(program, Extern::Crate(*krate))),
+            ),
+            Patch::Macro(definition, form) => (token.hi, self.macro_name(*definition, *form)),
+            Patch::Option(true) => (
+                tokens
+                    .get(2)
+                    .filter(|_| is_at(tokens, 1, "="))
+                    .unwrap_or(token)
+                    .hi,
+                "all()".into(),
+            ),
+            Patch::ExternCrate { end, target, name } => (*end, self.extern_crate(*target, name)),
+        };
+        let krate = program.sources.file(token.lo).krate;
+        if program.rewrites.stringified.contains(&token.lo) && program.crates[krate].is_local() {
+            let message = format!(
+                "`stringify!` will print `{text}` here, since the bundle changes this path"
+            );
+            self.warnings.push(program.diagnostic(
+                token.span(),
+                message,
+                "import the item, and name it without a path",
+            ));
+        }
+        self.replace(token.lo, end, &text);
+        Some(through(tokens, end).len())
+    }
+
+    fn macro_name(&self, definition: NodeId, form: MacroForm) -> String {
+        let name = self.names.exported_macro(self.program, definition);
+        match form {
+            MacroForm::Name => name,
+            MacroForm::Path => format!("crate::{name}"),
+            MacroForm::Import => format!(
+                "crate::{name} as {}",
+                spelled(self.program.nodes[definition].name())
+            ),
+        }
+    }
+
+    fn extern_crate(&self, target: Extern<'a>, name: &str) -> String {
+        match target {
+            Extern::Crate(krate) if self.program.crates[krate].supply == Supply::Provided => {
+                format!(
+                    "extern crate {}",
+                    super::glue::aliased(&self.program.crates[krate].name(), name)
+                )
+            }
+            _ => format!(
+                "use {}",
+                super::glue::aliased(&self.names.root(self.program, target), name)
+            ),
+        }
+    }
+
+    fn refuse_conflict(&mut self, token: &Token) -> Option<usize> {
+        let message = "this part of a macro means something else in each call, and a bundle has one copy of it";
+        let remedy = "write the calls out, or pass this part to the macro whole, as an argument";
+        self.error.get_or_insert(
+            self.program
+                .diagnostic(token.span(), message.into(), remedy)
+                .blame(Cause::Refused),
+        );
+        None
+    }
+
+    /// A printed expansion has lost the marks that keep a macro's variables apart from its caller's.
+    pub(super) fn refuse_if_unhygienic(&mut self, call: &Node<'a>) {
+        let Some(arguments) = call.item.body() else {
+            return;
+        };
+        let mut passed = HashSet::new();
+        walk(arguments.inner, &mut |token| {
+            passed.extend(token.is_ident().then_some(token.text))
+        });
+        let clashes = |rest: Tokens<'a>| match rest {
+            [word, name, ..] if word.is_any(&["let", "mut", "for", "|", "ref"]) => {
+                !name.is_keyword()
+                    && passed.contains(name.text)
+                    && !arguments.span().contains(&name.lo)
+            }
+            _ => false,
+        };
+        let mut made = call
+            .children
+            .iter()
+            .map(|&child| self.program.nodes[child].item.tokens);
+        if call.depth == 0 && made.any(|tokens| any_suffix(tokens, &mut |rest| clashes(rest))) {
+            let message = "this call must be written out, and then a variable in the macro would capture an argument";
+            let remedy =
+                "rename the variable, or move the `mod` line or the `cfg` out of the macro";
+            self.error.get_or_insert(
+                self.program
+                    .diagnostic(call.landmark(), message.into(), remedy)
+                    .blame(Cause::Refused),
+            );
+        }
+    }
+
+    pub(super) fn macro_definition(&mut self, id: NodeId) {
+        let context = if self.program.rewrites.called.contains(&id) {
+            Context::Rules
+        } else {
+            Context::IdleRules
+        };
+        self.walk(self.program.nodes[id].item.after_visibility(), context);
+    }
+
+    pub(super) fn call_with_rows(&mut self, call: Item<'a>, rows: &[(Range<usize>, GateId)]) {
+        let Some(group) = call.body() else { return };
+        let tokens = call.after_visibility();
+        let group_at = tokens
+            .iter()
+            .position(|token| std::ptr::eq(token, group))
+            .unwrap_or_default();
+        self.walk(&tokens[..group_at], Context::Code);
+        self.open(group);
+        self.walk(&group.inner[..rows[0].0.start], Context::Arguments);
+        let mut separator: Tokens = &[];
+        for (index, (range, gate)) in rows.iter().enumerate() {
+            let row = &group.inner[range.clone()];
+            if self.program.gates[*gate].is_open {
+                let cursor = separator
+                    .first()
+                    .map_or(self.cursor, |separator| separator.lo);
+                let resume = std::mem::replace(&mut self.cursor, cursor);
+                self.walk(separator, Context::Arguments);
+                self.cursor = resume.max(self.cursor);
+                self.walk(row, Context::Arguments);
+                separator = &group.inner[range.end
+                    ..rows
+                        .get(index + 1)
+                        .map_or(range.end, |(next, _)| next.start)];
+            } else {
+                self.cursor = row.last().map_or(self.cursor, |last| last.hi);
+            }
+        }
+        self.walk(
+            &group.inner[rows[rows.len() - 1].0.end..],
+            Context::Arguments,
+        );
+        self.close(group);
+        self.walk(&tokens[group_at + 1..], Context::Code);
+    }
+
+    fn included_expression(&mut self, call: &Token, file: Pos) {
+        let body = self.program.included_at(file);
+        self.replace(call.lo, body.lo, "(");
+        let indent = self.page.indentation();
+        let margin = std::mem::replace(&mut self.page.margin, indent);
+        self.walk(body.tokens, Context::Code);
+        self.page.margin = margin;
+        self.page.put(")", Some(call.lo));
+    }
+
+    fn fragment(&mut self, token: &Token<'a>, fragment: Fragment, context: Context) {
+        let needs_brackets =
+            matches!(fragment, Fragment::Expr | Fragment::Expr2021) && token.inner.len() > 1;
+        self.advance(token.lo);
+        self.cursor = token.inner.first().map_or(token.lo, |first| first.lo);
+        if needs_brackets {
+            self.page.put("(", None);
+        }
+        self.walk(token.inner, context);
+        if needs_brackets {
+            self.page.put(")", None);
+        }
+        self.cursor = token.hi;
+    }
+
+    fn group(&mut self, group: &Token<'a>, context: Context) {
+        self.open(group);
+        let mut inner = group.inner;
+        if let Some(modules) = self.inner_modules.get(&(group.lo + 1)).cloned() {
+            let (attrs, items) = Attr::split(inner, crate::syntax::attr::AttrStyle::Inner);
+            let indent = self.page.indentation() + INDENT;
+            self.walk(attrs, context);
+            self.added_imports(&modules, &indent);
+            inner = items;
+        }
+        self.walk(inner, context);
+        self.close(group);
+    }
+
+    pub(super) fn open(&mut self, group: &Token<'a>) {
+        self.replace(group.lo, group.lo + 1, group.text);
+    }
+
+    pub(super) fn close(&mut self, group: &Token<'a>) {
+        self.replace(group.hi - 1, group.hi, group.closing_bracket());
+    }
+
+    pub(super) fn copy(&mut self, token: &Token<'a>) {
+        let is_as_spelled = token.kind != Kind::RawIdent && token.text.len() == token.span().len();
+        match self
+            .program
+            .sources
+            .text(token.span())
+            .filter(|_| !is_as_spelled && token.lo < token.hi)
+        {
+            Some(text) if token.kind != Kind::Doc => self.replace(token.lo, token.hi, text),
+            _ => self.replace(token.lo, token.hi, token.text),
+        }
+    }
+
+    /// Writes `text` in place of the source from `lo` to `hi`.
+    pub(super) fn replace(&mut self, lo: Pos, hi: Pos, text: &str) {
+        self.advance(lo);
+        let offset = self.page.put(text, Some(lo));
+        if self.program.rewrites.spaced.contains(&lo) {
+            self.page.draft.spaced.push(offset);
+        }
+        self.cursor = hi;
+    }
+
+    pub(super) fn delete(&mut self, tokens: Tokens<'a>) -> usize {
+        if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
+            self.advance(first.lo);
+            self.cursor = last.hi;
+            // `use::a` must not become `usecrate::a`.
+            if self
+                .page
+                .draft
+                .text
+                .ends_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | ':'))
+            {
+                self.page.space();
+            }
+        }
+        tokens.len()
+    }
+
+    /// The text from `lo` to `hi`, if it is only blanks and comments.
+    pub(super) fn gap(&self, lo: Pos, hi: Pos) -> Option<&'a str> {
+        self.program
+            .sources
+            .text(lo..hi)
+            .filter(|gap| trivia::skip(gap).is_empty())
+    }
+
+    pub(super) fn advance(&mut self, to: Pos) {
+        if self.cursor != to {
+            match self.gap(self.cursor, to) {
+                Some(gap) => self.trivia(gap),
+                None => self.page.space(),
+            }
+        }
+        self.cursor = to;
+    }
+
+    pub(super) fn trivia(&mut self, mut text: &str) {
+        while let Some(piece) = trivia::take(&mut text) {
+            match piece {
+                Trivia::Blank(blank) => self.page.blank(blank),
+                Trivia::Comment(comment) if self.keeps_comments() => {
+                    self.page.comment(comment, None)
+                }
+                Trivia::Comment(_) => self.page.space(),
+            }
+        }
+    }
+
+    pub(super) fn is_own(&self) -> bool {
+        self.krate() == CrateId::OWN
+    }
+}
+
+/// The tokens up to the one that ends at `end`, with the unseen parts of a doc comment.
+fn through<'a>(tokens: Tokens<'a>, end: Pos) -> Tokens<'a> {
+    let last = tokens.iter().position(|token| token.hi == end).unwrap_or(0);
+    &tokens[..=last]
+}
+
+/// The context within the group that follows `before`.
+fn context_in(before: Tokens, outer: Context) -> Context {
+    match before {
+        [.., name, bang] if outer == Context::Code && bang.is("!") && name.is_segment() => {
+            Context::Arguments
+        }
+        [.., word, bang, _] if outer == Context::Code && bang.is("!") && word.is("macro_rules") => {
+            Context::Arguments
+        }
+        _ => outer,
+    }
+}

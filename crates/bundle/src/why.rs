@@ -1,0 +1,168 @@
+//! Explains why an item is in the bundle.
+
+use crate::ids::{CrateId, NodeId};
+use crate::program::{Program, Role};
+use crate::syntax::item::ItemKind;
+use crate::syntax::path::Path;
+use crate::syntax::token::unwrapped;
+use crate::syntax::{Token, Tokens};
+use crate::{Cause, Diagnostic, Error, Step};
+
+impl Program<'_> {
+    /// For each kept item whose path ends in `query`, the chain from a root to it.
+    pub fn why(&self, query: &str) -> Result<Vec<Vec<Step>>, Error> {
+        let wanted: Vec<&str> = query
+            .trim_end_matches(['!', '(', ')'])
+            .split("::")
+            .map(str::trim)
+            .collect();
+        let is_item = |&id: &NodeId| {
+            let node = &self.nodes[id];
+            !node.name().is_empty() && !matches!(node.role, Role::Absent | Role::Import(_))
+        };
+        let labels: Vec<_> = self
+            .nodes
+            .ids()
+            .filter(is_item)
+            .map(|id| (id, self.label(id)))
+            .collect();
+        let named: Vec<_> = labels
+            .iter()
+            .filter(|(_, label)| is_named(label, &wanted))
+            .map(|&(id, _)| id)
+            .collect();
+        if named.is_empty() {
+            return Err(unknown(
+                query,
+                wanted.len(),
+                labels.iter().map(|(_, label)| label.as_str()),
+            ));
+        }
+        Ok(named
+            .into_iter()
+            .filter(|&id| self.nodes[id].is_kept)
+            .map(|id| self.chain(id))
+            .collect())
+    }
+
+    fn chain(&self, item: NodeId) -> Vec<Step> {
+        let mut chain: Vec<NodeId> = Vec::new();
+        let mut next = Some(item);
+        while let Some(id) = next.filter(|id| !chain.contains(id)) {
+            chain.push(id);
+            let is_root = self.is_solver_code(id)
+                && self.nodes[id].printing == crate::program::Printing::Alone;
+            next = self.nodes[id].kept_by.filter(|_| !is_root);
+        }
+        let step = |id: NodeId| Step {
+            item: self.label(id),
+            place: self.sources.place(self.nodes[id].landmark()),
+        };
+        chain
+            .into_iter()
+            .rev()
+            .filter(|&id| !self.nodes[id].is_block())
+            .map(step)
+            .collect()
+    }
+
+    fn label(&self, id: NodeId) -> String {
+        let node = &self.nodes[id];
+        let module = self.module_label(node.scope);
+        match (&node.role, node.item.kind) {
+            (Role::Module(_), _) => self.module_label(id),
+            (Role::Import(leaf), _) => {
+                let path: Vec<_> = leaf
+                    .path
+                    .segments
+                    .iter()
+                    .map(|segment| segment.text)
+                    .collect();
+                format!(
+                    "use {}{}",
+                    path.join("::"),
+                    if leaf.binding().is_none() { "::*" } else { "" }
+                )
+            }
+            (_, ItemKind::Impl) => {
+                let header = node.item.impl_header();
+                let implemented = header
+                    .implemented
+                    .map(|name| format!("{} for ", type_name(name)));
+                format!(
+                    "impl {}{}",
+                    implemented.unwrap_or_default(),
+                    type_name(header.self_type)
+                )
+            }
+            (_, ItemKind::MacroCall) => format!("{}!(..)", self.call_path(id).last().text),
+            _ => {
+                let owner = self.owner(id).map(|owner| match &self.nodes[owner] {
+                    owner if owner.is(ItemKind::Impl) => {
+                        type_name(owner.item.impl_header().self_type)
+                    }
+                    owner => owner.name().to_owned(),
+                });
+                let is_in_root =
+                    self.crates[CrateId::OWN].root == Some(self.named_module(node.scope));
+                let parts = (!is_in_root)
+                    .then_some(module)
+                    .into_iter()
+                    .chain(owner)
+                    .chain([node.name().to_owned()]);
+                parts.collect::<Vec<_>>().join("::")
+            }
+        }
+    }
+
+    /// A module's path: from the root in the solver's crate, and from its crate in another.
+    pub fn module_label(&self, module: NodeId) -> String {
+        let path: Vec<_> = self
+            .module_path(module)
+            .into_iter()
+            .map(Token::spelling)
+            .collect();
+        match self.nodes[module].krate {
+            CrateId::OWN if path.is_empty() => "main".into(),
+            CrateId::OWN => path.join("::"),
+            _ => self.full_path(module),
+        }
+    }
+}
+
+fn type_name(tokens: Tokens) -> String {
+    let tokens = unwrapped(tokens);
+    let path = (0..tokens.len()).find_map(|start| Path::parse(&tokens[start..]));
+    path.map_or("_", |path| path.last().text).to_owned()
+}
+
+/// Users know an item by its public path, which may leave out private modules.
+fn is_named(label: &str, wanted: &[&str]) -> bool {
+    let mut segments = label.rsplit("::");
+    let mut wanted = wanted.iter().rev();
+    segments.next() == wanted.next().copied()
+        && wanted.all(|wanted| *wanted == "crate" || segments.any(|segment| segment == *wanted))
+}
+
+fn unknown<'l>(query: &str, segments: usize, labels: impl Iterator<Item = &'l str>) -> Error {
+    let ending = |label: &'l str| {
+        label
+            .rmatch_indices("::")
+            .nth(segments - 1)
+            .map_or(label, |(at, _)| &label[at + 2..])
+    };
+    let mut nearest: Vec<_> = labels
+        .map(ending)
+        .map(|name| (strsim::damerau_levenshtein(name, query), name))
+        .collect();
+    nearest.sort_unstable();
+    nearest.dedup();
+    let nearest: Vec<_> = nearest
+        .iter()
+        .take(3)
+        .map(|(_, name)| format!("`{name}`"))
+        .collect();
+    let message = format!("no item is called `{query}` in the crates that the solver uses");
+    Diagnostic::new(message, format!("the nearest are {}", nearest.join(", ")))
+        .blame(Cause::Environment)
+}
