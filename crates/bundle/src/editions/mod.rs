@@ -62,6 +62,12 @@ pub fn reconcile(
                     &[]
                 };
                 match add_fix(&mut edits, fix) {
+                    // The message stays the same, but the panic's payload becomes a `String`.
+                    Fix::Added
+                        if finding.code == "non_fmt_panics" && draft.text.contains("downcast") =>
+                    {
+                        warn(program, draft, krate, &finding)
+                    }
                     Fix::Added => {}
                     Fix::Overlaps if round < MOST_ROUNDS => moved.push(krate),
                     Fix::Overlaps | Fix::None => warn(program, draft, krate, &finding),

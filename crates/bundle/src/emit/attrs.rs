@@ -70,9 +70,10 @@ impl<'a> Printer<'_, 'a> {
         let is_plain = attr.is_doc_comment()
             || (rewrites.applied_attrs.contains(&start.lo)
                 && !any_suffix(attr.tokens, &mut |rest| rest[0].is("$")));
-        match is_plain && !is_used && self.is_idle(attr.meta, Holder::Code) {
-            true => drop(self.delete(attr.tokens)),
-            false => self.attribute_as_written(attr),
+        if is_plain && !is_used && self.is_idle(attr.meta, Holder::Code) {
+            self.delete(attr.tokens);
+        } else {
+            self.attribute_as_written(attr);
         }
     }
 
@@ -119,7 +120,7 @@ impl<'a> Printer<'_, 'a> {
             self.page.put(&opening, origin);
             match content {
                 Content::Cfg(predicate) => {
-                    drop(self.page.put(&format!("cfg({predicate})"), origin))
+                    self.page.put(&format!("cfg({predicate})"), origin);
                 }
                 Content::AsWritten(meta) => {
                     self.cursor = meta.written[0].lo;

@@ -130,9 +130,17 @@ impl Printer<'_, '_> {
                     };
                     (self.names.root(program, target), name, platform)
                 }
-                Import::Macro { name, definition } => {
-                    let path = format!("crate::{}", self.names.exported_macro(program, definition));
-                    (path, name, self.condition_of_macro(definition))
+                Import::Macro {
+                    name,
+                    source,
+                    definition,
+                } => {
+                    let path = format!("{}::{}", self.names.root(program, source), spelled(name));
+                    (
+                        path,
+                        name,
+                        definition.and_then(|definition| self.condition_of_macro(definition)),
+                    )
                 }
             };
             lines.insert(guarded(condition, format!("use {};", aliased(&path, name))));

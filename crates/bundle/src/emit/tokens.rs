@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::Printer;
 use super::names::spelled;
 use super::page::INDENT;
-use crate::Cause;
 use crate::ids::{CrateId, GateId, NodeId};
 use crate::program::{Extern, MacroForm, Node, Patch, Supply};
 use crate::sources::Pos;
@@ -15,6 +14,7 @@ use crate::syntax::item::Item;
 use crate::syntax::token::{any_suffix, is_at, walk};
 use crate::syntax::trivia::{self, Trivia};
 use crate::syntax::{Fragment, Kind, Token, Tokens};
+use crate::{Cause, Edition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Context {
@@ -65,6 +65,9 @@ impl<'a> Printer<'_, 'a> {
                 token.hi,
                 &self.names.root(self.program, Extern::Crate(krate)),
             ),
+            _ if self.is_widened_pattern(&tokens[..=index]) => {
+                self.replace(token.lo, token.hi, "pat_param")
+            }
             _ => self.copy(token),
         }
         if token.is("crate") && index > 0 && tokens[index - 1].is("$") {
@@ -74,6 +77,18 @@ impl<'a> Printer<'_, 'a> {
             }
         }
         1
+    }
+
+    /// From edition 2021 on, `$p:pat` takes all of `a | b`. rustc's lint sees only some such rules.
+    fn is_widened_pattern(&self, tokens: Tokens) -> bool {
+        let [.., dollar, _, colon, last] = tokens else {
+            return false;
+        };
+        last.is("pat")
+            && colon.is(":")
+            && dollar.is("$")
+            && self.program.edition_of(last) < Edition::E2021
+            && self.program.edition >= Edition::E2021
     }
 
     /// Returns how many tokens the patch stands for, or `None` if it changes nothing.
@@ -96,6 +111,10 @@ impl<'a> Printer<'_, 'a> {
             }
             Patch::Text { end, text } => (*end, text.clone()),
             Patch::Root(target, suffix) => (token.hi, self.names.root(program, *target) + suffix),
+            Patch::UseFrom(krate) => (
+                token.hi,
+                format!("use {}::", self.names.root(program, Extern::Crate(*krate))),
+            ),
             Patch::Within(krate) => (
                 token.hi,
                 format!("in {}", self.names.root(program, Extern::Crate(*krate))),

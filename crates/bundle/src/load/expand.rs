@@ -9,7 +9,7 @@ use crate::program::{Program, Role};
 use crate::sources::Pos;
 use crate::syntax::token::walk;
 use crate::syntax::{Kind, Token, Tokens};
-use crate::{Cause, Edition, limits};
+use crate::{Cause, limits};
 
 /// rustc's own default.
 const RECURSION_LIMIT: usize = 128;
@@ -91,13 +91,13 @@ impl<'a> Program<'a> {
         }
         let found = rules.find(arguments.inner).ok()?;
         self.rewrites.used_docs.extend(&found.required_docs);
-        // Going up, rustc's lint pins `expr` to its old meaning. There is no pin for going down.
-        if let Some(token) = found.edition_dependent
-            && rules.edition >= Edition::E2024
-            && self.edition < Edition::E2024
+        // Going up, `expr` and `pat` are pinned to their old meaning. There is no pin for going down.
+        if let Some((token, since)) = found.edition_dependent
+            && rules.edition >= since
+            && self.edition < since
         {
             let message = format!(
-                "a macro's `expr` takes this in edition 2024, but not in the bundle's edition {}",
+                "the macro matches this in edition {since}, but not in the bundle's edition {}",
                 self.edition
             );
             self.warn(token.span(), message, "put the argument in parentheses");

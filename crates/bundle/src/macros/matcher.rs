@@ -18,8 +18,8 @@ pub struct Match<'a> {
     pub rounds: Vec<(Pos, Vec<Range<usize>>)>,
     /// Attributes and doc comments that the rule would not match without.
     pub required_docs: Vec<Pos>,
-    /// An `_` or `const` that only the 2024 edition's `expr` takes.
-    pub edition_dependent: Option<Token<'a>>,
+    /// An argument that a fragment takes whole only from this edition on, such as `_` or `a | b`.
+    pub edition_dependent: Option<(Token<'a>, Edition)>,
 }
 
 /// A variable's captures, flattened: `$($x:tt)*` on `a b` is `Open, Capture(a), Capture(b), Close`.
@@ -77,7 +77,7 @@ struct Matcher<'m, 'a> {
     log: Vec<(usize, Event<'a>)>,
     rounds: Vec<(Pos, Vec<Range<usize>>)>,
     required_docs: Vec<Pos>,
-    edition_dependent: &'m mut Option<Token<'a>>,
+    edition_dependent: &'m mut Option<(Token<'a>, Edition)>,
 }
 
 impl<'a> Matcher<'_, 'a> {
@@ -219,13 +219,18 @@ impl<'a> Matcher<'_, 'a> {
                 .ok_or(Mismatch::Fatal),
             Fragment::Stmt => statement_length(input).ok_or(Mismatch::Fatal),
             Fragment::Expr if is_new_expr => {
-                self.edition_dependent.get_or_insert(*first);
+                self.edition_dependent
+                    .get_or_insert((*first, Edition::E2024));
                 parse_if(self.edition >= Edition::E2024, Grammar::Expr)
             }
             Fragment::Expr | Fragment::Expr2021 => parse_if(begins_expr(first), Grammar::Expr),
             Fragment::Ty => parse_if(begins_type(first), Grammar::Type),
             Fragment::Pat if self.edition >= Edition::E2021 => {
-                parse_if(begins_pattern(first) || first.is("|"), Grammar::Pattern)
+                let length = parse_if(begins_pattern(first) || first.is("|"), Grammar::Pattern)?;
+                if let Some(bar) = input[..length].iter().find(|token| token.is("|")) {
+                    self.edition_dependent.get_or_insert((*bar, Edition::E2021));
+                }
+                Ok(length)
             }
             Fragment::Pat | Fragment::PatParam => {
                 parse_if(begins_pattern(first), Grammar::PatternWithoutOr)

@@ -57,6 +57,8 @@ pub enum Patch<'a> {
     },
     /// The path of a crate's root, then some text.
     Root(Extern<'a>, String),
+    /// A `use` whose path, which a macro is given, starts at this root.
+    UseFrom(CrateId),
     /// The `crate` of `pub(crate)`.
     Within(CrateId),
     Macro(NodeId, MacroForm),
@@ -87,8 +89,15 @@ pub enum MacroForm {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Import<'a> {
-    Crate { name: &'a str, target: Extern<'a> },
-    Macro { name: &'a str, definition: NodeId },
+    Crate {
+        name: &'a str,
+        target: Extern<'a>,
+    },
+    Macro {
+        name: &'a str,
+        source: Extern<'a>,
+        definition: Option<NodeId>,
+    },
 }
 
 impl<'a> Rewrites<'a> {

@@ -159,10 +159,9 @@ impl<'a> Pruner<'_, 'a> {
         let Some(group) = call.last() else { return };
         let reading = match name {
             "cfg" => {
-                return drop(
-                    self.program
-                        .decide(group.inner, self.program.crate_at(spot.site)),
-                );
+                self.program
+                    .decide(group.inner, self.program.crate_at(spot.site));
+                return;
             }
             "stringify" => return self.note_stringified(group.inner, spot),
             _ if std_names::is_report(name) => Reading::Report,
@@ -170,7 +169,7 @@ impl<'a> Pruner<'_, 'a> {
             _ => Reading::Loose,
         };
         if matches!(name, "write" | "writeln") {
-            self.mention("write_fmt", Mention::Method, spot.site);
+            self.mention("write_fmt", Mention::Method(Some(1)), spot.site);
         }
         self.program
             .screen_edition(&call[call.len() - 3..], spot.site);

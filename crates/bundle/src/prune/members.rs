@@ -3,6 +3,8 @@
 //! Deleting a method that is called may still compile: rustc goes on to a trait's method, or to
 //! that of a `Deref` target. So a mention keeps every member that it could mean.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pruner;
@@ -14,14 +16,15 @@ use crate::load::Site;
 use crate::program::Role;
 use crate::resolve::{Def, Found, Namespace, Viewer};
 use crate::std_names;
-use crate::syntax::Token;
 use crate::syntax::item::ItemKind;
 use crate::syntax::token::unwrapped;
+use crate::syntax::{Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mention {
-    /// `value.name()`
-    Method,
+    /// `value.name(..)`, with the number of arguments if that is plain to see. A method that takes
+    /// another number cannot be the one that rustc picks, or the program would not compile.
+    Method(Option<usize>),
     /// `Anything::name`, which may be a trait's member.
     Path,
     /// `Type::name`, for one of the bundle's types.
@@ -113,7 +116,15 @@ impl<'a> Pruner<'_, 'a> {
         audience: Audience,
     ) -> Vec<Fact<'a>> {
         let node = &self.program.nodes[member];
-        let mentions = by_path.chain(node.item.takes_self().then_some(Mention::Method));
+        let counts = match node.item.method_parameters() {
+            None => 0..0,
+            Some(parameters) => possible_counts(parameters),
+        };
+        let by_method = (!counts.is_empty())
+            .then_some(None)
+            .into_iter()
+            .chain(counts.map(Some));
+        let mentions = by_path.chain(by_method.map(Mention::Method));
         mentions
             .map(|mention| Fact::Member(node.name(), mention, audience))
             .collect()
@@ -146,7 +157,7 @@ impl<'a> Pruner<'_, 'a> {
 
     pub(super) fn mention(&mut self, name: &'a str, mention: Mention, site: Site) {
         self.announce(name, mention, site);
-        if !matches!(mention, Mention::Method | Mention::Path) {
+        if !matches!(mention, Mention::Method(_) | Mention::Path) {
             return self.mention(name, Mention::Path, site);
         }
         self.learn(Fact::Word(name));
@@ -228,9 +239,14 @@ impl<'a> Pruner<'_, 'a> {
             return false;
         }
         let mut members = self.members_named(owner, name);
-        members.retain(|&member| {
-            mention != Mention::Method || self.program.nodes[member].item.takes_self()
-        });
+        if let Mention::Method(count) = mention {
+            members.retain(|&member| {
+                let parameters = self.program.nodes[member].item.method_parameters();
+                parameters.is_some_and(|parameters| {
+                    count.is_none_or(|count| possible_counts(parameters).contains(&count))
+                })
+            });
+        }
         // A call that could not be expanded has no name, and may make any member.
         members.extend(self.members_named(owner, ""));
         self.need_all(members.iter().copied());
@@ -274,5 +290,24 @@ impl<'a> Pruner<'_, 'a> {
             .ancestors(self.reader?)
             .find(|&node| matches!(kind(node), ItemKind::Impl | ItemKind::Trait))?;
         (kind(owner) == ItemKind::Impl).then_some(owner)
+    }
+}
+
+/// How many arguments a method takes. A `cfg` may turn some off.
+fn possible_counts(parameters: Tokens) -> Range<usize> {
+    let mut depth = 0;
+    let all = parameters.split(|token| {
+        depth += token.angles();
+        depth == 0 && token.is(",")
+    });
+    let count = all
+        .skip(1)
+        .filter(|parameter| !parameter.is_empty())
+        .count();
+    let may_be_fewer = parameters.iter().any(|token| token.is("#"));
+    if may_be_fewer {
+        0..count + 1
+    } else {
+        count..count + 1
     }
 }

@@ -100,7 +100,19 @@ impl<'a> Pruner<'_, 'a> {
             {
                 self.patch_text(head, format!("self::{}", head.spelling()));
             }
-            Start::Root => self.start_at_root(&leaf.path, site),
+            Start::Root => {
+                let item = self.program.nodes[id].item;
+                match item
+                    .keyword()
+                    .filter(|keyword| !self.program.are_adjacent(keyword, &item.use_tree()[0]))
+                {
+                    Some(keyword) if leaf.path.global.is_none() => self
+                        .program
+                        .rewrites
+                        .patch(keyword.lo, Patch::UseFrom(self.program.crate_at(site))),
+                    _ => self.start_at_root(&leaf.path, site),
+                }
+            }
             Start::Scope | Start::Keyword | Start::Textual(_) => {}
         }
     }
@@ -337,12 +349,13 @@ impl<'a> Pruner<'_, 'a> {
                     .rewrites
                     .rename_macro(name.lo, definition, form);
             }
-            (MacroRoute::MacroUse, Some(definition)) => {
+            (MacroRoute::MacroUse(source), definition) => {
                 let module = self.program.named_module(site.scope);
                 self.program.rewrites.import(
                     module,
                     Import::Macro {
                         name: name.text,
+                        source,
                         definition,
                     },
                 );

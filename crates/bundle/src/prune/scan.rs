@@ -9,7 +9,7 @@ use crate::resolve::{Def, Found, Namespace, Start};
 use crate::syntax::attr::Attr;
 use crate::syntax::item::{ItemKind, visibility_length};
 use crate::syntax::path::Path;
-use crate::syntax::token::{is_at, skip_angles};
+use crate::syntax::token::{arguments, is_at, skip_angles};
 use crate::syntax::{Fragment, Kind, Token, Tokens};
 
 /// Where some tokens take effect, and how much is known about them.
@@ -22,7 +22,7 @@ pub struct Spot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reading {
     Code,
-    /// Code in parentheses or in one of std's macros, where nothing is deleted.
+    /// Code in a tuple or in one of std's macros, where nothing is deleted.
     Arguments,
     /// The same, where it only goes to stderr.
     Report,
@@ -60,7 +60,7 @@ impl<'a> Pruner<'_, 'a> {
         match token.kind {
             Kind::Group if token.is("{") => self.scan_block(token.inner, spot),
             // Deleting the `a` of `(#[cfg(..)] a, b)` would leave no tuple.
-            Kind::Group if token.is("(") => {
+            Kind::Group if may_be_tuple(token, tokens[..index].last()) => {
                 self.scan(token.inner, spot.at_least(Reading::Arguments))
             }
             Kind::Fragment(Fragment::Path) if is_at(rest, 1, "!") => {
@@ -71,7 +71,7 @@ impl<'a> Pruner<'_, 'a> {
             }
             // A macro has made code of a doc comment's text.
             Kind::Literal if token.lo == token.hi => {
-                drop(self.program.rewrites.used_docs.insert(token.hi))
+                self.program.rewrites.used_docs.insert(token.hi);
             }
             Kind::Literal | Kind::Lifetime | Kind::Variable(_) => {}
             Kind::Doc | Kind::Punct if Attr::parse(rest).is_some() => {
@@ -79,7 +79,11 @@ impl<'a> Pruner<'_, 'a> {
             }
             Kind::Punct if token.is(".") && rest.get(1).is_some_and(Token::is_ident) => {
                 if is_at(rest, 2, "(") || is_at(rest, 2, "::") || spot.reading == Reading::Loose {
-                    self.mention(rest[1].text, Mention::Method, spot.site);
+                    let count = rest
+                        .get(2)
+                        .filter(|_| spot.reading != Reading::Loose)
+                        .and_then(argument_count);
+                    self.mention(rest[1].text, Mention::Method(count), spot.site);
                     self.program.screen_edition(&rest[1..], spot.site);
                 }
                 return index + 2;
@@ -233,7 +237,7 @@ impl<'a> Pruner<'_, 'a> {
     }
 
     fn scan_loosely(&mut self, path: &Path<'a>, spot: Spot) {
-        for mention in [Mention::Method, Mention::OfUnknownType] {
+        for mention in [Mention::Method(None), Mention::OfUnknownType] {
             self.mention(path.last().text, mention, spot.site);
         }
         let resolved = self.program.resolve_macro(path, spot.site);
@@ -251,9 +255,11 @@ impl<'a> Pruner<'_, 'a> {
         for &def in &found.defs {
             match def {
                 Def::Node(node) if self.program.nodes[node].is(ItemKind::Trait) => {
-                    drop(self.learn(Fact::Bound(node)))
+                    self.learn(Fact::Bound(node));
                 }
-                Def::Outside(name) => drop(self.learn(Fact::Word(name))),
+                Def::Outside(name) => {
+                    self.learn(Fact::Word(name));
+                }
                 _ => {}
             }
         }
@@ -267,4 +273,16 @@ impl<'a> Pruner<'_, 'a> {
         let nodes: Vec<NodeId> = defined.chain(found.via.iter().copied()).collect();
         self.need_all(nodes);
     }
+}
+
+fn may_be_tuple(group: &Token, before: Option<&Token>) -> bool {
+    let is_call = before.is_some_and(Token::is_segment);
+    group.is("(") && !is_call && !group.inner.iter().any(|token| token.is(":"))
+}
+
+/// `None` where a comma may belong to a closure or a type, or a `cfg` may turn an argument off.
+fn argument_count(group: &Token) -> Option<usize> {
+    let count = arguments(group.inner).count();
+    let has = |texts| group.inner.iter().any(|token| token.is_any(texts));
+    (group.is("(") && !has(&["#"]) && (count < 2 || !has(&["|", "<", "<<"]))).then_some(count)
 }

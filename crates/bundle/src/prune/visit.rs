@@ -134,7 +134,9 @@ impl<'a> Pruner<'_, 'a> {
         {
             // The refusal comes where the macro is used, if it is.
             match self.program.nodes[id].printing {
-                Printing::Alone => drop(self.program.rewrites.omitted.insert(id)),
+                Printing::Alone => {
+                    self.program.rewrites.omitted.insert(id);
+                }
                 Printing::WithParent => {
                     self.refuse_procedural(self.program.nodes[id].landmark(), source)
                 }
@@ -151,8 +153,12 @@ impl<'a> Pruner<'_, 'a> {
         let target = self.program.extern_crate(id);
         match self.program.def_of(target) {
             Def::Node(root) => self.need(root),
-            Def::Outside(_) => drop(self.program.rewrites.outside.insert(target)),
-            Def::Procedural(_) | Def::Variant(_) => drop(self.program.rewrites.omitted.insert(id)),
+            Def::Outside(_) => {
+                self.program.rewrites.outside.insert(target);
+            }
+            Def::Procedural(_) | Def::Variant(_) => {
+                self.program.rewrites.omitted.insert(id);
+            }
         }
         if let (Extern::Crate(_), [first, .., last, _]) =
             (target, self.program.nodes[id].item.after_visibility())

@@ -3,7 +3,7 @@
 use super::{Def, Found, Namespace, Resolved, Start, Viewer};
 use crate::ids::{CrateId, NodeId};
 use crate::load::Site;
-use crate::program::{MacroScope, Program};
+use crate::program::{Extern, MacroScope, Program};
 use crate::std_names;
 use crate::syntax::item::ItemKind;
 use crate::syntax::path::Path;
@@ -18,17 +18,18 @@ pub enum Callee<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MacroRoute {
+pub enum MacroRoute<'a> {
     Textual,
     Path,
-    MacroUse,
+    /// `#[macro_use]` on this crate.
+    MacroUse(Extern<'a>),
     /// `local_inner_macros`.
     OwnCrate,
 }
 
 pub struct ResolvedMacro<'a> {
     pub callee: Callee<'a>,
-    pub route: MacroRoute,
+    pub route: MacroRoute<'a>,
     pub resolved: Resolved<'a>,
 }
 
@@ -83,7 +84,7 @@ impl<'a> Program<'a> {
         }
     }
 
-    fn find_macro(&mut self, path: &Path<'a>, site: Site) -> (MacroRoute, Resolved<'a>) {
+    fn find_macro(&mut self, path: &Path<'a>, site: Site) -> (MacroRoute<'a>, Resolved<'a>) {
         let Some(name) = path.as_name() else {
             return (MacroRoute::Path, self.resolve(path, Namespace::Macro, site));
         };
@@ -112,15 +113,19 @@ impl<'a> Program<'a> {
             return (MacroRoute::Textual, by_name(found));
         }
         if found.nodes().next().is_none()
-            && let Some(imported) = self.imported_macro(name.text, self.crate_at(site))
+            && let Some((source, imported)) = self.imported_macro(name.text, self.crate_at(site))
         {
-            return (MacroRoute::MacroUse, by_name(imported));
+            return (MacroRoute::MacroUse(source), by_name(imported));
         }
         (MacroRoute::Path, by_name(found))
     }
 
     /// The macro that some `#[macro_use] extern crate` brings in. A later one wins.
-    pub(super) fn imported_macro(&mut self, name: &'a str, krate: CrateId) -> Option<Found<'a>> {
+    pub(super) fn imported_macro(
+        &mut self,
+        name: &'a str,
+        krate: CrateId,
+    ) -> Option<(Extern<'a>, Found<'a>)> {
         let mut unlisted = None;
         for (target, listed) in self.crates[krate].macro_imports.clone().into_iter().rev() {
             if !listed.is_empty() && !listed.contains(&name) {
@@ -130,11 +135,11 @@ impl<'a> Program<'a> {
                 Def::Node(root) => {
                     let found = self.lookup(root, name, Namespace::Macro, Viewer::OtherCrate);
                     if !found.defs.is_empty() {
-                        return Some((*found).clone());
+                        return Some((target, (*found).clone()));
                     }
                 }
                 def @ Def::Procedural(_) if !std_names::is_macro(name) => {
-                    unlisted = Some(Found::of(def))
+                    unlisted = Some((target, Found::of(def)))
                 }
                 _ => {}
             }

@@ -130,8 +130,8 @@ impl<'a> Item<'a> {
         self.tokens.split_last().map_or(&[], |(_, header)| header)
     }
 
-    /// Whether this is a function that `value.name()` can call.
-    pub fn takes_self(&self) -> bool {
+    /// The parameters, `self` first, if this is a function that `value.name()` can call.
+    pub fn method_parameters(&self) -> Option<Tokens<'a>> {
         let rest = self.after_keyword();
         let parameters = rest
             .get(skip_angles(rest, 1))
@@ -139,7 +139,7 @@ impl<'a> Item<'a> {
         let mut first = parameters
             .iter()
             .take_while(|token| !token.is_any(&[",", ":"]));
-        self.kind == ItemKind::Fn && first.any(|token| token.is("self"))
+        (self.kind == ItemKind::Fn && first.any(|token| token.is("self"))).then_some(parameters)
     }
 
     pub fn impl_header(&self) -> ImplHeader<'a> {

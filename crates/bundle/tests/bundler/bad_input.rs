@@ -1,6 +1,6 @@
 //! What cannot be bundled gets a message with the cause, the place and a way out.
 
-use solder_bundle::{Cause, Error, bundle};
+use solder_bundle::{Cause, Edition, Error, bundle};
 
 use crate::project::Project;
 use crate::run::Mode;
@@ -271,4 +271,20 @@ fn a_file_past_the_size_limit() {
     let error = project.bundle(Mode::Pruned).unwrap_err();
     assert_eq!(error.cause, Cause::Refused);
     assert_names(&error, "src/main.rs:1", &["huge.bin"]);
+}
+
+#[test]
+fn syntax_that_the_judges_edition_lacks_is_refused_only_if_it_is_kept() {
+    let chain = "pub fn one(a: &[u8]) -> bool { if let [x] = a && *x > 0 { true } else { false } }";
+    let library = format!("{ANSWER}\n{chain}");
+    let project = Project::new(&with_library(&library).replace("lib.rs", "lib.rs edition:2024"));
+    let for_old_judge = |mode: Mode| {
+        let mut request = mode.apply(project.request());
+        request.editions = vec![Edition::E2021];
+        bundle(&request)
+    };
+    assert_eq!(for_old_judge(Mode::Pruned).unwrap().warnings, []);
+    let error = for_old_judge(Mode::Whole).unwrap_err();
+    assert_eq!(error.cause, Cause::Refused);
+    assert_names(&error, "algo/src/lib.rs:2", &["edition"]);
 }
