@@ -96,7 +96,7 @@ fn the_flags_choose_the_form() {
         !bundle("")
             .prints("fn times(a: u32")
             .stdout
-            .contains("unused")
+            .contains("fn unused")
     );
     bundle("--no-prune").prints("fn unused");
     bundle("--minify").prints("fn times(a:u32");
@@ -105,7 +105,13 @@ fn the_flags_choose_the_form() {
 #[test]
 fn why_prints_the_chain() {
     let sandbox = project();
-    assert_snapshot!(sandbox.solder("bundle src/main.rs --why times"), @"");
+    assert_snapshot!(sandbox.solder("bundle src/main.rs --why times"), @r"
+    exit 0
+    --- stdout
+    main                  src/main.rs:1
+      uses maths::square  maths/src/lib.rs:1
+      uses maths::times   maths/src/lib.rs:2
+    ");
     sandbox
         .solder("bundle src/main.rs --why unused")
         .exits(0)

@@ -26,7 +26,19 @@ fn rustcs_messages_point_at_the_users_own_file() {
         "part.rs",
         "pub fn one() -> u32 {\n    let é = \"1\";\n    let n: u32 = é;\n    n\n}\n",
     );
-    insta::assert_snapshot!(sandbox.solder("test a.rs"), @"");
+    insta::assert_snapshot!(sandbox.solder("test a.rs"), @r"
+    exit 1
+    --- stdout
+    CE   a.rs does not compile
+    --- stderr
+    error[E0308]: mismatched types
+     --> part.rs:3:18
+      |
+    3 |     let n: u32 = é;
+      |            ---   ^ expected `u32`, found `&str`
+      |            |
+      |            expected due to this
+    ");
     assert_eq!(
         sandbox
             .solder("bundle a.rs --check")

@@ -23,7 +23,7 @@ pub const ECHO: &str = r#"pub fn main() {
 pub fn eventually(is_so: impl Fn() -> bool) {
     let started = std::time::Instant::now();
     while !is_so() {
-        assert!(started.elapsed().as_secs() < 120, "it never happened");
+        assert!(started.elapsed().as_secs() < 60, "it never happened");
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
 }
