@@ -81,8 +81,45 @@ fn a_failure_shows_its_evidence_at_the_users_own_lines() {
     sandbox
         .write("test/wrong.in", "1\n2 3\n4\n")
         .write("test/wrong.out", "1\n2 5\n4\n");
+    let run = sandbox.solder("test a.rs --case wrong --case panic --case overflow");
     insta::with_settings!({ filters => [(r" +\d+ ms +[\d.]+ MB", "")] }, {
-        insta::assert_snapshot!(sandbox.solder("test a.rs --case wrong --case panic --case overflow"), @"");
+        insta::assert_snapshot!(run, @r#"
+        exit 1
+        --- stdout
+        WA   wrong
+             line 2: expected `5`, found `3`
+             input:
+               1
+               2 3
+               4
+             diff (- expected, + found):
+               1   1
+               2 - 2 5
+               2 + 2 3
+               3   4
+             stderr:
+               echoing
+
+        RE   panic
+             the solver panicked at a.rs:8:53
+               8 | "panic" => println!("{}", black_box(vec![1])[black_box(5)]),
+               index out of bounds: the len is 1 but the index is 5
+             input:
+               panic
+
+        WA   overflow
+             line 1: expected `1`, found `-2147483648`
+             with overflow checks and debug assertions on, it panics at a.rs:9:38
+               9 | "overflow" => println!("{}", black_box(i32::MAX) + 1),
+               attempt to add with overflow
+             input:
+               overflow
+             diff (- expected, + found):
+               1 - 1
+               1 + -2147483648
+
+        a.rs: 0 of 3 accepted
+        "#);
     });
     sandbox
         .solder("test a.rs --case 'in std'")
