@@ -11,12 +11,18 @@ use crate::program::{Printing, Program};
 use crate::resolve::{Namespace, Viewer};
 use crate::syntax::item::{Item, ItemKind};
 use crate::syntax::lex::lex;
-use crate::syntax::token::{is_at, skip_angles};
+use crate::syntax::token::{any_suffix, arguments, is_at, skip_angles};
 use crate::syntax::{Token, Tokens};
 use crate::{Cause, Diagnostic, Entry, Error};
 
 /// What a template calls the solver's module.
 const PLACEHOLDER: &str = "solver";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Input,
+    Output,
+}
 
 impl<'a> Program<'a> {
     /// Adds the entry point to the root, and returns its items.
@@ -164,6 +170,7 @@ impl<'a> Program<'a> {
                 .diagnostic(self.near_miss(solver, name), message, remedy)
                 .blame(Cause::Source));
         };
+        self.buffered = used_streams(self.nodes[found].item);
         // A template that calls the function itself may have been edited to pass other things.
         let node = &self.nodes[found];
         if node.is(ItemKind::Fn)
@@ -225,6 +232,26 @@ fn shape<'a>(function: Item<'a>) -> (Vec<Tokens<'a>>, bool) {
         .get(at + 2)
         .is_some_and(|returned| returned.is("(") && returned.inner.is_empty());
     (types.collect(), is_at(rest, at + 1, "->") && !is_unit)
+}
+
+/// The `Input` and `Output` among a function's parameters that its body names.
+fn used_streams(function: Item) -> Vec<Stream> {
+    let rest = function.after_keyword();
+    let parameters = rest
+        .get(skip_angles(rest, 1))
+        .map_or(&[][..], |group| group.inner);
+    let body = function.body().map_or(&[][..], |body| body.inner);
+    let stream = |parameter: Tokens| {
+        let name = parameter.iter().take_while(|token| !token.is(":")).last()?;
+        let stream = match parameter.last()?.text {
+            "Input" => Stream::Input,
+            "Output" => Stream::Output,
+            _ => return None,
+        };
+        (name.is_segment() && any_suffix(body, &mut |rest| rest[0].text == name.text))
+            .then_some(stream)
+    };
+    arguments(parameters).filter_map(stream).collect()
 }
 
 /// An alias or a parameter may stand for any type, so only what is surely wrong counts.

@@ -46,7 +46,8 @@ impl Request {
 #[derive(Clone, Debug)]
 pub struct Entry {
     /// The function that the module must have, such as
-    /// `pub fn solve(input: &mut Input, out: &mut Output)`.
+    /// `pub fn solve(input: &mut Input, out: &mut Output)`. Types of those two names are taken to
+    /// buffer stdin and stdout, and code that goes around them gets a warning.
     pub signature: String,
     /// Items that include a `main`. A path that starts with `solver::` leads into the module.
     pub template: String,

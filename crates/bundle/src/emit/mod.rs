@@ -7,6 +7,7 @@ mod glue;
 mod imports;
 mod items;
 mod licences;
+mod macros;
 mod names;
 mod page;
 mod tokens;

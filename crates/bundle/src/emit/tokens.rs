@@ -1,17 +1,13 @@
 //! Copies tokens and the text between them, applying the patches.
 
-use std::collections::HashSet;
-use std::ops::Range;
-
 use super::Printer;
 use super::names::spelled;
 use super::page::INDENT;
-use crate::ids::{CrateId, GateId, NodeId};
-use crate::program::{Extern, MacroForm, Node, Patch, Supply};
+use crate::ids::{CrateId, NodeId};
+use crate::program::{Extern, MacroForm, Patch, Supply};
 use crate::sources::Pos;
 use crate::syntax::attr::Attr;
-use crate::syntax::item::Item;
-use crate::syntax::token::{any_suffix, is_at, walk};
+use crate::syntax::token::is_at;
 use crate::syntax::trivia::{self, Trivia};
 use crate::syntax::{Fragment, Kind, Token, Tokens};
 use crate::{Cause, Edition};
@@ -181,85 +177,6 @@ impl<'a> Printer<'_, 'a> {
                 .blame(Cause::Refused),
         );
         None
-    }
-
-    /// A printed expansion has lost the marks that keep a macro's variables apart from its caller's.
-    pub(super) fn refuse_if_unhygienic(&mut self, call: &Node<'a>) {
-        let Some(arguments) = call.item.body() else {
-            return;
-        };
-        let mut passed = HashSet::new();
-        walk(arguments.inner, &mut |token| {
-            passed.extend(token.is_ident().then_some(token.text))
-        });
-        let clashes = |rest: Tokens<'a>| match rest {
-            [word, name, ..] if word.is_any(&["let", "mut", "for", "|", "ref"]) => {
-                !name.is_keyword()
-                    && passed.contains(name.text)
-                    && !arguments.span().contains(&name.lo)
-            }
-            _ => false,
-        };
-        let mut made = call
-            .children
-            .iter()
-            .map(|&child| self.program.nodes[child].item.tokens);
-        if call.depth == 0 && made.any(|tokens| any_suffix(tokens, &mut |rest| clashes(rest))) {
-            let message = "this call must be written out, and then a variable in the macro would capture an argument";
-            let remedy =
-                "rename the variable, or move the `mod` line or the `cfg` out of the macro";
-            self.error.get_or_insert(
-                self.program
-                    .diagnostic(call.landmark(), message.into(), remedy)
-                    .blame(Cause::Refused),
-            );
-        }
-    }
-
-    pub(super) fn macro_definition(&mut self, id: NodeId) {
-        let context = if self.program.rewrites.called.contains(&id) {
-            Context::Rules
-        } else {
-            Context::IdleRules
-        };
-        self.walk(self.program.nodes[id].item.after_visibility(), context);
-    }
-
-    pub(super) fn call_with_rows(&mut self, call: Item<'a>, rows: &[(Range<usize>, GateId)]) {
-        let Some(group) = call.body() else { return };
-        let tokens = call.after_visibility();
-        let group_at = tokens
-            .iter()
-            .position(|token| std::ptr::eq(token, group))
-            .unwrap_or_default();
-        self.walk(&tokens[..group_at], Context::Code);
-        self.open(group);
-        self.walk(&group.inner[..rows[0].0.start], Context::Arguments);
-        let mut separator: Tokens = &[];
-        for (index, (range, gate)) in rows.iter().enumerate() {
-            let row = &group.inner[range.clone()];
-            if self.program.gates[*gate].is_open {
-                let cursor = separator
-                    .first()
-                    .map_or(self.cursor, |separator| separator.lo);
-                let resume = std::mem::replace(&mut self.cursor, cursor);
-                self.walk(separator, Context::Arguments);
-                self.cursor = resume.max(self.cursor);
-                self.walk(row, Context::Arguments);
-                separator = &group.inner[range.end
-                    ..rows
-                        .get(index + 1)
-                        .map_or(range.end, |(next, _)| next.start)];
-            } else {
-                self.cursor = row.last().map_or(self.cursor, |last| last.hi);
-            }
-        }
-        self.walk(
-            &group.inner[rows[rows.len() - 1].0.end..],
-            Context::Arguments,
-        );
-        self.close(group);
-        self.walk(&tokens[group_at + 1..], Context::Code);
     }
 
     fn included_expression(&mut self, call: &Token, file: Pos) {

@@ -89,7 +89,8 @@ impl<'a> Program<'a> {
         if self.has_failed() {
             return None;
         }
-        let found = rules.find(arguments.inner).ok()?;
+        let found = rules.find(self.arena, arguments.inner)?;
+        self.rewrites.used_rules.insert((definition, found.rule));
         self.rewrites.used_docs.extend(&found.required_docs);
         // Going up, `expr` and `pat` are pinned to their old meaning. There is no pin for going down.
         if let Some((token, since)) = found.edition_dependent

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use bumpalo::Bump;
+
 use super::rules::{Rule, Rules, repeated};
 use crate::Edition;
 use crate::sources::Pos;
-use crate::syntax::extent::{self, Grammar};
+use crate::syntax::extent::{self, Grammar, Reach};
 use crate::syntax::item::{Item, ItemKind, visibility_length};
 use crate::syntax::token::{Kleene, unwrapped};
 use crate::syntax::{Fragment, Kind, Token, Tokens};
@@ -31,17 +33,21 @@ pub enum Event<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mismatch {
+enum Mismatch {
     /// This rule does not match, and the next one is tried.
     Rule,
     /// rustc would either stop with an error here, or parse something that we cannot.
     Fatal,
+    /// A type ends here, within a `>>`, which must be split for the rule to go on.
+    Glued(Pos),
 }
 
 impl<'a> Rules<'a> {
-    pub fn find(&self, arguments: Tokens<'a>) -> Result<Match<'a>, Mismatch> {
+    pub fn find(&self, arena: &'a Bump, arguments: Tokens<'a>) -> Option<Match<'a>> {
         let mut edition_dependent = None;
-        for (index, rule) in self.rules.iter().enumerate() {
+        let (mut index, mut input) = (0, arguments);
+        loop {
+            let rule = self.rules.get(index)?;
             let mut matcher = Matcher {
                 rule,
                 edition: self.edition,
@@ -50,14 +56,48 @@ impl<'a> Rules<'a> {
                 required_docs: Vec::new(),
                 edition_dependent: &mut edition_dependent,
             };
-            match matcher.sequence(rule.matcher, arguments, 0, Level::Top) {
-                Ok(_) => return Ok(matcher.finish(index)),
-                Err(Mismatch::Rule) => {}
-                Err(Mismatch::Fatal) => break,
+            match matcher.sequence(rule.matcher, input, 0, Level::Top) {
+                Ok(_) => {
+                    // Rounds are told by their place in the arguments as they were written.
+                    matcher.rounds.retain(|_| input.len() == arguments.len());
+                    return Some(matcher.finish(index));
+                }
+                Err(Mismatch::Rule) => (index, input) = (index + 1, arguments),
+                Err(Mismatch::Glued(at)) => input = split(arena, input, at),
+                Err(Mismatch::Fatal) => return None,
             }
         }
-        Err(Mismatch::Fatal)
     }
+}
+
+/// `tokens` with the operator that spans `at` cut in two there.
+fn split<'a>(arena: &'a Bump, tokens: Tokens<'a>, at: Pos) -> Tokens<'a> {
+    let mut parts = Vec::with_capacity(tokens.len() + 1);
+    for token in tokens {
+        if token.kind == Kind::Punct && token.lo < at && at < token.hi {
+            let (left, right) = token.text.split_at((at - token.lo) as usize);
+            parts.extend([
+                Token {
+                    text: left,
+                    hi: at,
+                    ..*token
+                },
+                Token {
+                    text: right,
+                    lo: at,
+                    ..*token
+                },
+            ]);
+        } else if token.inner.is_empty() {
+            parts.push(*token);
+        } else {
+            parts.push(Token {
+                inner: split(arena, token.inner, at),
+                ..*token
+            });
+        }
+    }
+    arena.alloc_slice_copy(&parts)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -170,8 +210,8 @@ impl<'a> Matcher<'_, 'a> {
                 Ok(end) if end > rounds.last().map_or(start, |last| last.end) => {
                     rounds.push(from..end)
                 }
-                Err(Mismatch::Fatal) => return Err(Mismatch::Fatal),
-                _ => break,
+                Ok(_) | Err(Mismatch::Rule) => break,
+                Err(mismatch) => return Err(mismatch),
             }
             log_lengths.push(self.log.len());
         }
@@ -200,7 +240,15 @@ impl<'a> Matcher<'_, 'a> {
         let one_if = |matches: bool| matches.then_some(1).ok_or(Mismatch::Rule);
         let parse_if = |begins: bool, grammar| {
             one_if(begins)?;
-            extent::length(grammar, input).ok_or(Mismatch::Fatal)
+            match extent::reach(grammar, input).ok_or(Mismatch::Fatal)? {
+                Reach {
+                    tokens,
+                    into_next: 0,
+                } => Ok(tokens),
+                Reach { tokens, into_next } => {
+                    Err(Mismatch::Glued(input[tokens].lo + into_next as Pos))
+                }
+            }
         };
         let is_new_expr = first.is_any(&["_", "const"]);
         match fragment {

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cache::Cache;
 use crate::cargo::{Origin, Package, Project, ScriptOutput, Target};
+use crate::entry::Stream;
 use crate::ids::{CrateId, GateId, Id, MacroScopeId, NodeId, Table};
 use crate::sources::{Pos, Sources};
 use crate::syntax::{Token, Tokens};
@@ -36,6 +37,8 @@ pub struct Program<'a> {
     pub memo: resolve::Memo<'a>,
     /// The `main` that was added to a library's module.
     pub entry: Option<Body<'a>>,
+    /// The streams that the entry point buffers and the solver uses.
+    pub buffered: Vec<Stream>,
     /// Data files that were read.
     pub data_files: Vec<PathBuf>,
     /// How many more tokens macros may make.
@@ -143,6 +146,7 @@ impl<'a> Program<'a> {
             loading: load::State::default(),
             memo: resolve::Memo::default(),
             entry: None,
+            buffered: Vec::new(),
             data_files: Vec::new(),
             token_budget: limits::MACRO_TOKENS,
             warnings: Vec::new(),

@@ -26,6 +26,8 @@ pub struct Rewrites<'a> {
     pub made_public: FxHashSet<NodeId>,
     /// The macros that the bundle calls.
     pub called: FxHashSet<NodeId>,
+    /// The rules that some call takes, by their macro and their index.
+    pub used_rules: FxHashSet<(NodeId, usize)>,
     /// The lone names that libraries call macros by, which the solver's macros must not capture.
     pub macros_in_libraries: FxHashSet<&'a str>,
     /// Attributes that were seen to end up on something, rather than in a matcher.

@@ -168,6 +168,7 @@ impl<'a> Pruner<'_, 'a> {
             _ if std_names::is_macro(name) => Reading::Arguments,
             _ => Reading::Loose,
         };
+        self.warn_of_bypass(name, &call[0], spot);
         if matches!(name, "write" | "writeln") {
             self.mention("write_fmt", Mention::Method(Some(1)), spot.site);
         }

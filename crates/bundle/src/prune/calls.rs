@@ -150,11 +150,10 @@ impl<'a> Pruner<'_, 'a> {
                         site: spot.site.within(landmark),
                         reading: Reading::Loose,
                     };
-                    rules
-                        .clone()
-                        .rules
-                        .iter()
-                        .for_each(|rule| self.scan(rule.template, within));
+                    for (index, rule) in rules.clone().rules.iter().enumerate() {
+                        self.program.rewrites.used_rules.insert((definition, index));
+                        self.scan(rule.template, within);
+                    }
                 }
                 _ => self.keep_whole_crate(krate),
             }

@@ -14,6 +14,7 @@ mod operators;
 mod relocate;
 mod roots;
 mod scan;
+mod streams;
 mod types;
 mod visit;
 

@@ -166,10 +166,25 @@ impl<'a> Pruner<'_, 'a> {
                 self.scan_turbofish(&tokens[index..end], spot);
             }
         }
+        if path.last().is_any(&["exit", "stdin", "stdout"]) && self.is_from_std(&path, spot) {
+            self.warn_of_bypass(path.last().text, path.last(), spot);
+        }
         if path.last().is("type_name") || path.last().is("type_name_of_val") {
             self.warn_of_changed_text(path.last(), spot);
         }
         end
+    }
+
+    fn is_from_std(&mut self, path: &Path<'a>, spot: Spot) -> bool {
+        let found = self
+            .program
+            .resolve(path, Namespace::Value, spot.site)
+            .found;
+        match found.defs[..] {
+            // A glob of std may have brought it in.
+            [] => !found.via.is_empty(),
+            [def, ..] => matches!(def, Def::Outside(_)),
+        }
     }
 
     pub(super) fn scan_turbofish(&mut self, path: Tokens<'a>, spot: Spot) {

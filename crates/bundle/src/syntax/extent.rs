@@ -22,10 +22,25 @@ pub enum Grammar {
 
 /// How many tokens at the front of `tokens` make up one `grammar`.
 pub fn length(grammar: Grammar, tokens: Tokens) -> Option<usize> {
+    reach(grammar, tokens)
+        .filter(|reach| reach.into_next == 0)
+        .map(|reach| reach.tokens)
+}
+
+pub struct Reach {
+    pub tokens: usize,
+    /// How many characters of the next token it takes, as `Vec<u8` takes one of `>>`.
+    pub into_next: usize,
+}
+
+pub fn reach(grammar: Grammar, tokens: Tokens) -> Option<Reach> {
     let is_stop = |token: &Token| token.is_any(&[",", ";", "=>"]);
     let first = tokens.first()?;
     if first.kind != Kind::Punct && tokens.get(1).is_none_or(is_stop) {
-        return Some(1);
+        return Some(Reach {
+            tokens: 1,
+            into_next: 0,
+        });
     }
     // A long list would take quadratic time if syn saw all of it for each element.
     let stops = (0..tokens.len()).filter(|&index| is_stop(&tokens[index]));
@@ -36,7 +51,7 @@ pub fn length(grammar: Grammar, tokens: Tokens) -> Option<usize> {
     windows.find_map(|end| parse_prefix(grammar, &tokens[..end]))
 }
 
-fn parse_prefix(grammar: Grammar, tokens: Tokens) -> Option<usize> {
+fn parse_prefix(grammar: Grammar, tokens: Tokens) -> Option<Reach> {
     let mut trees = Vec::new();
     let mut starts = Vec::with_capacity(tokens.len() + 1);
     for token in tokens {
@@ -58,7 +73,11 @@ fn parse_prefix(grammar: Grammar, tokens: Tokens) -> Option<usize> {
         Ok(input.parse::<TokenStream>()?.into_iter().count())
     };
     let left = parser.parse2(trees.into_iter().collect()).ok()?;
-    starts.binary_search(&(total - left)).ok()
+    let tokens = starts.partition_point(|&start| start <= total - left) - 1;
+    Some(Reach {
+        tokens,
+        into_next: total - left - starts[tokens],
+    })
 }
 
 /// Pushes trees that parse as `token` does. What is inside brackets cannot move the end.

@@ -182,3 +182,35 @@ fn a_file_that_no_mod_line_leads_to() {
     let error = bundle_solver(&project, "1/stray.rs", Mode::Pruned).unwrap_err();
     assert!(error.to_string().contains("mod stray;"), "{error}");
 }
+
+/// The line and the first word of each warning about a solver with this body.
+fn bypasses(body: &str) -> Vec<(usize, String)> {
+    let signature = "pub fn solve(input: &mut Input, out: &mut Output)";
+    let project = Project::new(&format!(
+        "//- src/lib.rs\npub mod a;\npub struct Input;\npub struct Output;
+//- src/a.rs\nuse crate::*; use std::{{io::*, process}}; {signature} {{\n{body} }}"
+    ));
+    let mut request = project.request_for("src/a.rs");
+    request.entry = Some(Entry {
+        signature: signature.into(),
+        template: "fn main() { solver::solve(&mut Input, &mut Output) }".into(),
+        template_path: "main.rs".into(),
+    });
+    let warnings = bundle(&request).unwrap().warnings.into_iter();
+    let first_word = |message: &str| message.split('`').nth(1).unwrap().to_owned();
+    warnings
+        .map(|warning| (warning.place.unwrap().line, first_word(&warning.message)))
+        .collect()
+}
+
+#[test]
+fn going_around_the_buffers_is_a_warning() {
+    let body = "println!();\nprocess::exit(0);\nstdin();\neprintln!();";
+    let expected = [
+        (2, "println".into()),
+        (3, "exit".into()),
+        (4, "stdin".into()),
+    ];
+    assert_eq!(bypasses(&format!("let _ = (input, out); {body}")), expected);
+    assert_eq!(bypasses(body), []);
+}
