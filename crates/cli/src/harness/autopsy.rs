@@ -1,80 +1,76 @@
 //! A second run of a failed case, with overflow checks and debug assertions on.
 
-use std::path::Path;
+use std::io;
 use std::time::Duration;
 
 use solder_judge::{Case, Check, Comparison, Ending, Limit, Referee, Report, Rules};
 
 use super::build::{Build, Builder, Purpose};
 use super::locate::Panic;
-use super::warden;
+use super::{print, show, warden};
 use crate::target::Target;
 
-/// All that is known about a failed case.
+/// A failed case, and all that is needed to run it again.
 pub struct Autopsy<'a> {
+    pub target: &'a Target,
+    pub builder: &'a Builder,
     pub build: &'a Build,
-    pub solver: &'a Path,
+    pub rules: &'a Rules,
     pub case: &'a Case,
     pub report: &'a Report,
-    /// The panic of the run itself.
-    pub panic: Option<Panic>,
-    /// A panic that only the second run has.
-    pub hidden_panic: Option<Panic>,
 }
 
-impl<'a> Autopsy<'a> {
-    pub fn new(
-        target: &'a Target,
-        build: &'a Build,
-        case: &'a Case,
-        report: &'a Report,
-        rules: &Rules,
-        builder: &Builder,
-    ) -> Self {
-        let (_, panic) = Panic::split(&report.run.stderr.text, &build.bundle);
-        let asleep = report.run.ending == Ending::Exceeded(Limit::WallTime);
-        let second = (!asleep)
-            .then(|| run_with_checks(target, build, case, rules, builder))
-            .flatten();
-        let (panic, hidden_panic) = match (panic, second) {
+/// What the two runs gave.
+pub struct Panics {
+    /// The panic of the judged run.
+    pub own: Option<Panic>,
+    /// A panic that only the second run has.
+    pub hidden: Option<Panic>,
+}
+
+impl Autopsy<'_> {
+    /// Prints the evidence. The second run needs a build, so only a panic's report waits for it.
+    pub fn print(&self) -> io::Result<()> {
+        let early = self.own_panic().map(|_| self.panics());
+        let own = early.as_ref().and_then(|panics| panics.own.as_ref());
+        print(&show::failure(self, own))?;
+        if let Some(hidden) = early.unwrap_or_else(|| self.panics()).hidden {
+            print(&show::hidden_panic(&hidden, &self.target.file))?;
+        }
+        print("\n")
+    }
+
+    pub fn panics(&self) -> Panics {
+        let (own, hidden) = match (self.own_panic(), self.panic_with_checks()) {
             // The same panic again, now with the calls that led to it.
             (Some(first), Some(second)) if first.message == second.message => (Some(second), None),
             both => both,
         };
-        Self {
-            build,
-            solver: &target.file,
-            case,
-            report,
-            panic,
-            hidden_panic,
-        }
+        Panics { own, hidden }
     }
-}
 
-/// The verdict stands whatever happens here, so an error only means that there is nothing to add.
-fn run_with_checks(
-    target: &Target,
-    build: &Build,
-    case: &Case,
-    rules: &Rules,
-    builder: &Builder,
-) -> Option<Panic> {
-    let (checked, _) = builder
-        .compile(build.bundle.clone(), target, Purpose::Diagnose)
-        .ok()?;
-    // The checks take time, and a backtrace takes memory too.
-    let mut rules = rules.clone();
-    rules.limits.time += Duration::from_secs(1);
-    rules.limits.memory += 128 << 20;
-    rules.check = Check::Compare(match rules.check {
-        Check::Compare(comparison) => comparison,
-        Check::Checker(_) => Comparison::default(),
-    });
-    let solver = checked.program()?.env("RUST_BACKTRACE", "1");
-    let report = Referee::start(&warden().ok()?, &rules)
-        .ok()?
-        .judge(&solver, case)
-        .ok()?;
-    Panic::split(&report.run.stderr.text, &checked.bundle).1
+    fn own_panic(&self) -> Option<Panic> {
+        Panic::split(&self.report.run.stderr.text, &self.build.bundle).1
+    }
+
+    /// The verdict stands whatever happens here, so an error only means there is nothing to add.
+    fn panic_with_checks(&self) -> Option<Panic> {
+        if self.report.run.ending == Ending::Exceeded(Limit::WallTime) {
+            return None;
+        }
+        let bundle = self.build.bundle.clone();
+        let compiled = self.builder.compile(bundle, self.target, Purpose::Diagnose);
+        let (checked, _) = compiled.ok()?;
+        // The checks take time, and a backtrace takes memory too.
+        let mut rules = self.rules.clone();
+        rules.limits.time += Duration::from_secs(1);
+        rules.limits.memory += 128 << 20;
+        if let Check::Checker(_) = rules.check {
+            rules.check = Check::Compare(Comparison::default());
+        }
+        let solver = checked.program()?.env("RUST_BACKTRACE", "1");
+        let mut referee = Referee::start(&warden().ok()?, &rules).ok()?;
+        let report = referee.judge(&solver, self.case).ok()?;
+        Panic::split(&report.run.stderr.text, &checked.bundle).1
+    }
 }

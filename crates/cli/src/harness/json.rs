@@ -1,7 +1,7 @@
 //! The lines of `test --json`. Scripts depend on these names.
 
 use serde::Serialize;
-use solder_judge::{Limits, Report};
+use solder_judge::Report;
 
 use super::autopsy::Autopsy;
 use super::locate::Panic;
@@ -53,18 +53,19 @@ impl Line {
         }
     }
 
-    pub fn explain(&mut self, autopsy: &Autopsy<'_>, limits: &Limits) {
+    pub fn explain(&mut self, autopsy: &Autopsy<'_>) {
         let panic_at = |panic: &Panic| {
-            let place = panic.place(autopsy.solver);
+            let place = panic.place(&autopsy.target.file);
             PanicAt {
                 message: panic.message.clone(),
                 file: place.map(|place| report::relative(&place.path).to_string_lossy().into()),
                 line: place.map(|place| place.line),
             }
         };
-        self.reason = Some(show::reason(autopsy.report, limits));
-        self.panic = autopsy.panic.as_ref().map(panic_at);
-        self.checked_panic = autopsy.hidden_panic.as_ref().map(panic_at);
+        self.reason = Some(show::reason(autopsy.report, &autopsy.rules.limits));
+        let panics = autopsy.panics();
+        self.panic = panics.own.as_ref().map(panic_at);
+        self.checked_panic = panics.hidden.as_ref().map(panic_at);
     }
 
     pub fn print(&self) -> anyhow::Result<()> {

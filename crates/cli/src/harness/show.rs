@@ -76,29 +76,17 @@ fn how_it_ended(ending: Ending, limits: &Limits) -> String {
 }
 
 /// What goes under the line of a failed case.
-pub fn failure(autopsy: &Autopsy<'_>, limits: &Limits) -> String {
-    let Autopsy {
-        report,
-        build,
-        solver,
-        ..
-    } = autopsy;
+pub fn failure(autopsy: &Autopsy<'_>, panic: Option<&Panic>) -> String {
+    let Autopsy { report, build, .. } = autopsy;
     let mut page = Page::default();
-    match &autopsy.panic {
+    match panic {
         Some(panic) if report.verdict == Verdict::RuntimeError => {
-            page.panic("the solver panicked", panic, solver)
+            page.panic("the solver panicked", panic, &autopsy.target.file)
         }
-        _ => page.heading(&reason(report, limits)),
+        _ => page.heading(&reason(report, &autopsy.rules.limits)),
     }
     if let Some(Objection::Rejected { message, .. }) = &report.objection {
         page.lines(message.trim().lines().skip(1).take(FIRST_LINES).map(clip));
-    }
-    if let Some(panic) = &autopsy.hidden_panic {
-        page.panic(
-            "with overflow checks and debug assertions on, it panics",
-            panic,
-            solver,
-        );
     }
     if let Ok(input) = Excerpt::head(&autopsy.case.input) {
         page.head("input", &input);
@@ -117,7 +105,14 @@ pub fn failure(autopsy: &Autopsy<'_>, limits: &Limits) -> String {
         &report.run.stderr.text
     };
     page.tail("stderr", stderr, Some(&build.bundle));
-    page.0 + "\n"
+    page.0
+}
+
+pub fn hidden_panic(panic: &Panic, solver: &Path) -> String {
+    let mut page = Page::default();
+    let what = "with overflow checks and debug assertions on, it panics";
+    page.panic(what, panic, solver);
+    page.0
 }
 
 /// What goes under the line of a case that did not fail.

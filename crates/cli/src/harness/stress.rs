@@ -104,8 +104,15 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let suite = Suite::of(&target, args.tests.as_deref());
     let case = suite.save(&finding.input, finding.expected.as_deref())?;
     print(&show::verdict_line(&case.name, 0, &finding.report))?;
-    let autopsy = Autopsy::new(&target, &build, &case, &finding.report, rules, &builder);
-    print(&show::failure(&autopsy, &rules.limits))?;
+    let autopsy = Autopsy {
+        target: &target,
+        builder: &builder,
+        build: &build,
+        rules,
+        case: &case,
+        report: &finding.report,
+    };
+    autopsy.print()?;
     let path = report::shown(&case.input);
     let command = text::safe_line(&repeating(finding.sample));
     print(&format!("saved as {path}\nrepeat with: {command}\n"))?;

@@ -239,11 +239,18 @@ impl Tester<'_> {
                 judging.explain(error, &occasion, case.expected.is_some())
             })?;
             verdicts.push(report.verdict);
-            let autopsy = || Autopsy::new(target, build, case, &report, rules, self.builder);
+            let autopsy = Autopsy {
+                target,
+                builder: self.builder,
+                build,
+                rules,
+                case,
+                report: &report,
+            };
             if self.args.json {
                 let mut line = json::Line::case(target.name(), &case.name, &report);
                 if report.verdict.is_failure() {
-                    line.explain(&autopsy(), &rules.limits);
+                    line.explain(&autopsy);
                 }
                 line.print()?;
                 continue;
@@ -252,7 +259,7 @@ impl Tester<'_> {
             if report.verdict.is_failure() {
                 failures += 1;
                 if failures <= DETAILED_CASES {
-                    print(&show::failure(&autopsy(), &rules.limits))?;
+                    autopsy.print()?;
                 }
             } else if asides < DETAILED_CASES {
                 let aside = show::aside(&report, &build.bundle);

@@ -109,14 +109,14 @@ fn a_failure_shows_its_evidence_at_the_users_own_lines() {
 
         WA   overflow
              line 1: expected `1`, found `-2147483648`
-             with overflow checks and debug assertions on, it panics at a.rs:9:38
-               9 | "overflow" => println!("{}", black_box(i32::MAX) + 1),
-               attempt to add with overflow
              input:
                overflow
              diff (- expected, + found):
                1 - 1
                1 + -2147483648
+             with overflow checks and debug assertions on, it panics at a.rs:9:38
+               9 | "overflow" => println!("{}", black_box(i32::MAX) + 1),
+               attempt to add with overflow
 
         a.rs: 0 of 3 accepted
         "#);
