@@ -10,6 +10,10 @@ fn main() {
             let sum: u64 = (0..n).map(|_| u64::from(read_value!(u32))).sum();
             println!("{sum}");
         }
+        "vec" => {
+            input!(values: [u32; n]);
+            println!("{}", values.iter().step_by(1000).fold(0, |a, b| a ^ b));
+        }
         "signed" => {
             let sum = (0..n).map(|_| read_value!(i64)).fold(0, i64::wrapping_add);
             println!("{sum}");

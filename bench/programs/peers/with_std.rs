@@ -17,6 +17,10 @@ fn main() -> io::Result<()> {
             let sum: u64 = (0..n).map(|_| u64::from(next::<u32>(tokens))).sum();
             writeln!(out, "{sum}")?;
         }
+        "vec" => {
+            let values: Vec<u32> = (0..n).map(|_| next(tokens)).collect();
+            writeln!(out, "{}", values.iter().step_by(1000).fold(0, |a, b| a ^ b))?;
+        }
         "signed" => {
             let sum = (0..n).map(|_| next(tokens)).fold(0, i64::wrapping_add);
             writeln!(out, "{sum}")?;

@@ -6,4 +6,5 @@ pub mod grid;
 pub mod grid_rows;
 pub mod ints;
 pub mod signed;
+pub mod vec;
 pub mod write;

@@ -13,10 +13,7 @@ pub struct Workload {
 const SIDE: u64 = 4000;
 
 pub const WORKLOADS: &[Workload] = &[
-    streamed("ints", |out, below| {
-        out.line(10_000_000);
-        out.join((0..10_000_000).map(|_| below(1_000_000_001)), " ");
-    }),
+    streamed("ints", ints),
     streamed("signed", |out, below| {
         out.line(5_000_000);
         let values = (0..5_000_000).map(|_| {
@@ -39,9 +36,19 @@ pub const WORKLOADS: &[Workload] = &[
             out.line(kit::Fixed(millionths / 1e6, 6));
         }
     }),
+    Workload {
+        name: "vec",
+        generate: ints,
+        own_bytes: 40_000_000,
+    },
     grid("grid"),
     grid("grid_rows"),
 ];
+
+fn ints(out: &mut Output, below: &mut dyn FnMut(u64) -> u64) {
+    out.line(10_000_000);
+    out.join((0..10_000_000).map(|_| below(1_000_000_001)), " ");
+}
 
 const fn streamed(
     name: &'static str,
