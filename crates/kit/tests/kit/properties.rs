@@ -33,9 +33,11 @@ fn token(random: &mut Random) -> String {
     format!("{sign}{text}")
 }
 
-fn reads_as_parse_does<T: Readable + FromStr + Debug>(seed: u64) {
+/// `bad_share` is the share of tokens to keep among those that `T` refuses.
+fn reads_as_parse_does<T: Readable + FromStr + Debug>(seed: u64, bad_share: f64) {
     let mut random = Random::new(seed);
-    let tokens: Vec<_> = (0..6000).map(|_| token(&mut random)).collect();
+    let mut tokens: Vec<_> = (0..6000).map(|_| token(&mut random)).collect();
+    tokens.retain(|token| token.parse::<T>().is_ok() || random.chance(bad_share));
     let mut text = String::new();
     for token in &tokens {
         let gap = *random.pick(&[1, 1, 1, 1, 1, 1, 2, 2, 3, 70]);
@@ -53,32 +55,24 @@ fn reads_as_parse_does<T: Readable + FromStr + Debug>(seed: u64) {
     }
 }
 
-#[test]
-fn unsigned_integers() {
-    reads_as_parse_does::<u8>(1);
-    reads_as_parse_does::<u16>(2);
-    reads_as_parse_does::<u32>(3);
-    reads_as_parse_does::<u64>(4);
-    reads_as_parse_does::<u128>(5);
-    reads_as_parse_does::<usize>(6);
+fn every_type_reads_as_parse_does(bad_share: f64) {
+    macro_rules! checks {
+        ($($type:ty)*) => { [$(reads_as_parse_does::<$type>),*] };
+    }
+    let checks = checks!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 char String);
+    for (seed, check) in (0..).zip(checks) {
+        check(seed, bad_share);
+    }
 }
 
 #[test]
-fn signed_integers() {
-    reads_as_parse_does::<i8>(7);
-    reads_as_parse_does::<i16>(8);
-    reads_as_parse_does::<i32>(9);
-    reads_as_parse_does::<i64>(10);
-    reads_as_parse_does::<i128>(11);
-    reads_as_parse_does::<isize>(12);
+fn good_tokens() {
+    every_type_reads_as_parse_does(0.0);
 }
 
 #[test]
-fn floats_and_text() {
-    reads_as_parse_does::<f32>(13);
-    reads_as_parse_does::<f64>(14);
-    reads_as_parse_does::<char>(15);
-    reads_as_parse_does::<String>(16);
+fn bad_tokens_among_good_ones() {
+    every_type_reads_as_parse_does(0.5);
 }
 
 #[test]
