@@ -1,6 +1,6 @@
 //! A rectangle of bytes in one allocation.
 
-use crate::{room_for, scanner::Scanner, Input, Output, Writable};
+use crate::{room_for, Input, Output, Scanner, Writable};
 use std::ops::{Index, IndexMut};
 
 /// Rows of equal length, from [`Input::byte_grid`]. `grid[y]` is a row and `grid[y][x]` a byte.

@@ -1,6 +1,6 @@
 //! Reading whole lines, and looking for the end of the input.
 
-use crate::{convert, scanner::Scanner, Input};
+use crate::{Input, Scanner};
 
 impl Input {
     /// Reads a line, without its `\n` or `\r\n`.
@@ -46,15 +46,19 @@ impl Input {
         while let [text @ .., b'\r' | b'\n'] = line {
             line = text;
         }
-        Some(if line.is_empty() { String::new() } else { convert::parse(line) })
+        let Ok(text) = std::str::from_utf8(line) else {
+            let shown = String::from_utf8_lossy(&line[..line.len().min(200)]);
+            panic!("cannot read {shown:?} as a line: it is not UTF-8");
+        };
+        Some(text.to_owned())
     }
 }
 
 impl Scanner {
     /// Consumes all up to the next `\n`, and that too.
     fn rest_of_line(&mut self) -> Option<&[u8]> {
-        let len =
-            self.distance_to(|&byte| byte == b'\n').map_or(self.end - self.start, |len| len + 1);
+        let newline = self.distance_to(|&byte| byte == b'\n');
+        let len = newline.map_or(self.end - self.start, |before| before + 1);
         let start = self.start;
         self.seek(start + len);
         (len > 0).then(|| &self.buffer[start..][..len])

@@ -4,18 +4,21 @@
 
 #[path = "../src/portable.rs"]
 mod arch;
-#[path = "../src/convert.rs"]
-mod convert;
-#[path = "../src/input.rs"]
-mod input;
 #[path = "../src/lines.rs"]
 mod lines;
-#[path = "../src/scanner.rs"]
-mod scanner;
 
 #[path = "kit/chunks.rs"]
 mod chunks;
 #[path = "kit/properties.rs"]
 mod properties;
 
-use input::{Input, Readable};
+use arch::digits;
+use std::str::{self, FromStr};
+use std::{any::type_name, cell::RefCell, io, mem, ops::Range};
+
+/// Less than kit's own, so that more tokens are cut in two.
+const CHUNK: usize = 1 << 10;
+
+include!("../src/base/convert.rs");
+include!("../src/base/input.rs");
+include!("../src/base/scanner.rs");

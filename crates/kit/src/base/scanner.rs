@@ -1,21 +1,16 @@
-//! Splits a stream into tokens.
+// Splits a stream into tokens.
 
-use crate::arch;
-use std::{io, mem, ops::Range};
-
-/// The most that one `read` asks for.
-const CHUNK: usize = 1 << 16;
 /// How many bytes are searched for white space at a time.
 const BLOCK: usize = 64;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-pub struct Scanner {
+struct Scanner {
     source: Box<dyn io::Read>,
     /// The unread bytes are `start..end`. A block's worth of room on both sides keeps wide loads
     /// in bounds. It grows only for a token or a line that does not fit.
-    pub buffer: Vec<u8>,
-    pub start: usize,
-    pub end: usize,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
     /// Where the last search began, and a bit for each blank that it found and that is unread.
     block: usize,
     blanks: u64,
@@ -24,11 +19,6 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(source: Box<dyn io::Read>) -> Self {
-        let buffer = vec![0; BLOCK];
-        Self { source, buffer, start: BLOCK, end: BLOCK, block: 0, blanks: 0, fresh: true }
-    }
-
     /// Consumes the next blank, if the buffer has one, and tells what lay before it.
     #[inline(always)]
     fn piece(&mut self) -> Option<Range<usize>> {
@@ -47,21 +37,20 @@ impl Scanner {
     /// What `convert` makes of the next token. A token that it declines, or that is not all in
     /// the buffer, is left for `token`. With no call in here, a solver's loop keeps its registers.
     #[inline(always)]
-    pub fn quick<T>(&mut self, convert: impl Fn(&[u8], usize) -> Option<T>) -> Option<T> {
+    fn quick<T>(&mut self, convert: impl Fn(&[u8], usize) -> Option<T>) -> Option<T> {
         let mut piece = self.piece()?;
         while piece.start == piece.end {
             piece = self.piece()?;
         }
-        let Range { start, end } = piece;
-        let value = convert(&self.buffer[end - 32..end], end - start);
+        let value = convert(&self.buffer[piece.end - 32..piece.end], piece.end - piece.start);
         if value.is_none() {
-            self.seek(start);
+            self.seek(piece.start);
         }
         value
     }
 
     /// The next token, which is empty only at the end of the input.
-    pub fn token(&mut self) -> &[u8] {
+    fn token(&mut self) -> &[u8] {
         loop {
             match self.piece() {
                 Some(piece) if piece.is_empty() => {}
@@ -73,8 +62,7 @@ impl Scanner {
     }
 
     /// Makes `position` the first unread byte.
-    #[inline(always)]
-    pub fn seek(&mut self, position: usize) {
+    fn seek(&mut self, position: usize) {
         (self.start, self.block, self.blanks) = (position, position - BLOCK, 0);
     }
 
@@ -82,7 +70,7 @@ impl Scanner {
     /// It reads only once, since an interactive judge sends nothing further until it has an answer.
     ///
     /// The search goes on with the new bytes. A caller that leaves blanks unread must `seek`.
-    pub fn refill(&mut self) -> bool {
+    fn refill(&mut self) -> bool {
         let kept = BLOCK + self.end - self.start;
         self.buffer.copy_within(self.start - BLOCK..self.end, 0);
         self.buffer.resize(kept + CHUNK + BLOCK, 0);

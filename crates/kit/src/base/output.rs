@@ -1,8 +1,4 @@
-//! The writer, and the types that it writes.
-
-use std::io::{self, Write};
-
-const SIZE: usize = 1 << 16;
+// The writer, and the types that it writes.
 
 /// A fast buffered writer. It flushes when it is dropped, which a panic also does.
 ///
@@ -16,15 +12,15 @@ const SIZE: usize = 1 << 16;
 /// ```
 pub struct Output {
     sink: Box<dyn Write>,
-    /// Past `SIZE` there is room for one more number.
-    buffer: Box<[u8; SIZE + 32]>,
+    /// Past `CHUNK` there is room for one more number.
+    buffer: Box<[u8; CHUNK + 32]>,
     len: usize,
 }
 
 impl Output {
     /// Writes to any sink, such as a file.
     pub fn new(sink: impl Write + 'static) -> Self {
-        Self { sink: Box::new(sink), buffer: vec![0; SIZE + 32].try_into().unwrap(), len: 0 }
+        Self { sink: Box::new(sink), buffer: vec![0; CHUNK + 32].try_into().unwrap(), len: 0 }
     }
 
     /// Writes to standard output.
@@ -32,7 +28,7 @@ impl Output {
         // `Stdout` would cut each write in two at its last line break.
         #[cfg(unix)]
         if let Ok(fd) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-            return Self::new(std::fs::File::from(fd));
+            return Self::new(fs::File::from(fd));
         }
         Self::new(io::stdout())
     }
@@ -53,13 +49,11 @@ impl Output {
 
     /// Writes bytes as they are, and nothing after them.
     #[inline]
-    pub fn bytes(&mut self, bytes: &[u8]) {
-        self.append(bytes);
-    }
-
-    /// What `write!` and `writeln!` call. There is no `Result` to unwrap.
-    pub fn write_fmt(&mut self, text: std::fmt::Arguments) {
-        std::fmt::write(self, text).unwrap();
+    pub fn bytes(&mut self, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            let count = self.room().write(bytes).unwrap();
+            (self.len, bytes) = (self.len + count, &bytes[count..]);
+        }
     }
 
     /// Sends what was written so far. An interactive solver calls it before each read.
@@ -67,13 +61,14 @@ impl Output {
         self.send(self.len);
     }
 
+    /// Hands the first `count` bytes to the sink.
     #[cold]
     fn send(&mut self, count: usize) {
         let sent = self.sink.write_all(&self.buffer[..count]).and(self.sink.flush());
         self.buffer.copy_within(count..self.len, 0);
         self.len -= count;
         // A second panic would abort, and hide the first.
-        if !std::thread::panicking() {
+        if !thread::panicking() {
             sent.expect("cannot write the output");
         }
     }
@@ -81,20 +76,12 @@ impl Output {
     /// The free part of the buffer, which is more than 32 bytes.
     #[inline]
     fn room(&mut self) -> &mut [u8] {
-        if self.len >= SIZE {
+        if self.len >= CHUNK {
             // A file takes whole pages faster.
-            self.send(SIZE);
+            self.send(CHUNK);
         }
-        // `% SIZE` changes nothing, but spares the bounds checks.
-        &mut self.buffer[self.len % SIZE..]
-    }
-
-    #[inline]
-    fn append(&mut self, mut bytes: &[u8]) {
-        while !bytes.is_empty() {
-            let count = self.room().write(bytes).unwrap();
-            (self.len, bytes) = (self.len + count, &bytes[count..]);
-        }
+        // `% CHUNK` changes nothing, but spares the bounds checks.
+        &mut self.buffer[self.len % CHUNK..]
     }
 
     /// Stores eight digits at a time and counts only those that belong, so that few branches
@@ -124,13 +111,6 @@ impl Output {
             push(n % E8, false);
         }
         self.len += len;
-    }
-}
-
-impl std::fmt::Write for Output {
-    fn write_str(&mut self, text: &str) -> std::fmt::Result {
-        self.append(text.as_bytes());
-        Ok(())
     }
 }
 
@@ -183,8 +163,8 @@ macro_rules! write_scalars {
 }
 write_scalars!(u8, u16, u32, u64, usize => |self, out| out.decimal(false, *self as _));
 write_scalars!(i8, i16, i32, i64, isize => |self, out| out.decimal(*self < 0, self.unsigned_abs() as _));
-write_scalars!(u128, i128, f32, f64, bool => |self, out| out.write_fmt(format_args!("{}", self)));
-write_scalars!(str, String => |self, out| out.append(self.as_bytes()));
+write_scalars!(u128, i128, f32, f64, bool => |self, out| self.to_string().write(out));
+write_scalars!(str, String => |self, out| out.bytes(self.as_bytes()));
 write_scalars!(char => |self, out| self.encode_utf8(&mut [0; 4]).write(out));
 
 impl<T: Writable + ?Sized> Writable for &T {

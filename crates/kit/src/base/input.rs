@@ -1,7 +1,4 @@
-//! The reader, and the types that it reads.
-
-use crate::{convert, scanner::Scanner};
-use std::{cell::RefCell, io, str::FromStr};
+// The reader, and the types that it reads.
 
 /// A fast, checked reader of tokens and lines.
 ///
@@ -14,12 +11,13 @@ use std::{cell::RefCell, io, str::FromStr};
 /// let (name, weight): (char, f64) = input.read();
 /// assert_eq!((a[2], name, weight), (30, 'x', 1.5));
 /// ```
-pub struct Input(pub(crate) RefCell<Scanner>);
+pub struct Input(RefCell<Scanner>);
 
 impl Input {
     /// Reads from any source, such as a file.
     pub fn new(source: impl io::Read + 'static) -> Self {
-        Self(RefCell::new(Scanner::new(Box::new(source))))
+        let (source, buffer, start, end) = (Box::new(source), vec![0; BLOCK], BLOCK, BLOCK);
+        Self(Scanner { source, buffer, start, end, block: 0, blanks: 0, fresh: true }.into())
     }
 
     /// Reads standard input. Make only one, since it reads ahead.
@@ -43,17 +41,14 @@ impl Input {
     #[cold]
     #[track_caller]
     pub fn parse<T: FromStr>(&self) -> T {
-        convert::parse(self.0.borrow_mut().token())
-    }
-
-    #[inline(always)]
-    #[track_caller]
-    fn number<T: FromStr>(&self, convert: impl Fn(&[u8], usize) -> Option<T>) -> T {
-        let quick = self.0.borrow_mut().quick(convert);
-        match quick {
-            Some(number) => number,
-            None => self.parse(),
-        }
+        let mut scanner = self.0.borrow_mut();
+        let token = scanner.token();
+        assert!(!token.is_empty(), "the input ended; expected {}", type_name::<T>());
+        let Ok(Ok(value)) = str::from_utf8(token).map(str::parse) else {
+            let shown = String::from_utf8_lossy(&token[..token.len().min(200)]);
+            panic!("cannot read {shown:?} as {}", type_name::<T>());
+        };
+        value
     }
 
     /// Reads `len` values.
@@ -104,10 +99,11 @@ impl Input {
 
 /// An empty vector with room for `len` values. An absurd `len`, read from the wrong token, gets
 /// no room, so that the reads go on to report the end of the input.
+#[doc(hidden)]
 pub fn room_for<T>(len: usize) -> Vec<T> {
     let mut values = Vec::new();
     let _ = values.try_reserve_exact(len);
-    crate::arch::use_huge_pages(values.spare_capacity_mut());
+    arch::use_huge_pages(values.spare_capacity_mut());
     values
 }
 
@@ -134,19 +130,22 @@ pub trait Readable: Sized {
 }
 
 macro_rules! read_scalars {
-    ($($type:ty),* => |$input:ident| $read:expr) => {$(
+    ($($type:ty),* => $convert:expr) => {$(
         impl Readable for $type {
             #[inline(always)]
-            fn read($input: &Input) -> Self {
-                $read
+            fn read(input: &Input) -> Self {
+                if let Some(value) = input.0.borrow_mut().quick($convert) {
+                    return value;
+                }
+                input.parse()
             }
         }
     )*};
 }
-read_scalars!(u8, u16, u32, u64, u128, usize => |input| input.number(convert::unsigned));
-read_scalars!(i8, i16, i32, i64, i128, isize => |input| input.number(convert::signed));
-read_scalars!(f64 => |input| input.number(convert::float));
-read_scalars!(f32, char, String => |input| input.parse());
+read_scalars!(u8, u16, u32, u64, u128, usize => unsigned);
+read_scalars!(i8, i16, i32, i64, i128, isize => signed);
+read_scalars!(f64 => float);
+read_scalars!(f32, char, String => |_, _| None);
 
 macro_rules! read_tuples {
     ($(($($T:ident)*))*) => {$(

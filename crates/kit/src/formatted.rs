@@ -1,6 +1,24 @@
-//! Floats to a fixed precision.
+//! `write!`, `writeln!` and floats to a fixed precision.
 
 use crate::{Output, Writable};
+use std::fmt;
+
+impl Output {
+    /// What `write!` and `writeln!` call. There is no `Result` to unwrap.
+    pub fn write_fmt(&mut self, text: fmt::Arguments) {
+        fmt::write(&mut Text(self), text).unwrap();
+    }
+}
+
+/// An impl for `Output` itself would be in every bundle.
+struct Text<'a>(&'a mut Output);
+
+impl fmt::Write for Text<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.put(text);
+        Ok(())
+    }
+}
 
 /// A float with so many decimals: `Fixed(0.5, 3)` is written as `0.500`, as `{:.3}` would be.
 #[derive(Clone, Copy, Debug)]
