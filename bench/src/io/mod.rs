@@ -156,6 +156,8 @@ impl Bench {
 
     fn execute(&self, program: &Program, streams: Streams) -> Result<Usage> {
         let mut input = File::open(self.path("input"))?;
+        // ext4 writes a file that was truncated to the disk when it is closed, but not a new one.
+        fs_err::remove_file(self.path("output")).ok();
         let mut output = File::create(self.path("output"))?;
         let mut command = Command::new(&program.binary);
         command.arg(&program.argument);
