@@ -190,7 +190,7 @@ impl Oj {
 
 /// oj goes on until it finds a difference, so it is timed by its log and then stopped.
 fn time_attempts(hack: &mut Command) -> Result<Usage> {
-    let mut oj = hack.stdout(Stdio::piped()).spawn()?;
+    let mut oj = hack.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let log = BufReader::new(oj.stdout.take().expect("stdout is piped"));
     let mut attempts = (log.lines().map_while(Result::ok))
         .filter(|line| line.ends_with("-th attempt"))

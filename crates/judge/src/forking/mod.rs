@@ -87,10 +87,16 @@ impl Server {
         let mut command = program.command();
         command.env(OsStr::from_bytes(stub::SERVE.to_bytes()), "1");
         command.stdin(stdin).stdout(stdout).stderr(Stdio::null());
+        // A large main stack spares a program the cost of a thread for deep recursion. Its
+        // watch holds it to the true limit.
+        let roomy = Limits {
+            memory: limits.memory.max(1 << 30),
+            ..limits
+        };
         Ok(Self {
             program: program.clone(),
             limits,
-            process: Process::spawn(command, &limits, Terminal::Detached)?,
+            process: Process::spawn(command, &roomy, Terminal::Detached)?,
             requests,
             replies,
         })

@@ -155,7 +155,11 @@ impl Job {
 
 fn create(path: &OsStr) -> io::Result<File> {
     // ext4 sends a truncated file to the disk when it is closed, and a new one only much later.
-    let _ = std::fs::remove_file(path);
+    // Most often standard error is empty already.
+    match std::fs::metadata(path) {
+        Ok(old) if old.len() == 0 => return File::options().write(true).open(path),
+        _ => drop(std::fs::remove_file(path)),
+    }
     Ok(fs_err::File::create(path)?.into_file())
 }
 
