@@ -7,7 +7,7 @@
 use arch::digits;
 use std::io::{self, Write};
 use std::str::{self, FromStr};
-use std::{any::type_name, cell::RefCell, fs, mem, ops::Range, panic, thread};
+use std::{any::type_name, cell::RefCell, mem, ops::Range, panic, thread};
 
 pub use capture::output_of;
 pub use formatted::Fixed;

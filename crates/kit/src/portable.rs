@@ -16,6 +16,10 @@ pub fn digits(bytes: &[u8], len: usize) -> Option<u64> {
     bytes[bytes.len() - len..].iter().try_fold(0, push)
 }
 
+pub fn limits() -> [usize; 2] {
+    [usize::MAX, 0]
+}
+
 pub fn share_heap() {}
 
 pub fn use_huge_pages<T>(_: &mut [T]) {}

@@ -36,11 +36,25 @@ pub fn digits(bytes: &[u8], len: usize) -> Option<u64> {
     }
 }
 
+/// How many bytes the address space and the main stack may take. Off Linux these are guesses.
+pub fn limits() -> [usize; 2] {
+    [(9, usize::MAX), (3, 0)].map(|(_resource, guess)| {
+        // The soft limit, and then the hard one.
+        let pair = std::cell::Cell::new([guess; 2]);
+        // SAFETY: this is `getrlimit` of `RLIMIT_AS` or `RLIMIT_STACK` by the C convention. It
+        // writes two words. No `extern` block compiles both on Rust 1.70 and as edition 2024.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            std::arch::asm!("call getrlimit", in("edi") _resource, in("rsi") &pair, clobber_abi("C"));
+        }
+        pair.get()[0]
+    })
+}
+
 /// Makes new threads allocate from the main heap. glibc would give each a heap of its own, which
 /// grows by a system call for every page and reserves 128 MiB of a judge's address space.
 pub fn share_heap() {
     // SAFETY: this is `mallopt(M_ARENA_MAX, 1)` by the C convention, and glibc locks around it.
-    // No `extern` block compiles both on Rust 1.70 and as edition 2024.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
         std::arch::asm!("call mallopt", in("edi") -8, in("esi") 1, clobber_abi("C"));

@@ -16,7 +16,8 @@ pub struct Input(RefCell<Scanner>);
 impl Input {
     /// Reads from any source, such as a file.
     pub fn new(source: impl io::Read + 'static) -> Self {
-        let (source, buffer, start, end) = (Box::new(source), vec![0; BLOCK], BLOCK, BLOCK);
+        // So large a buffer is mapped and not cleared, which makes the start quicker.
+        let (source, buffer, start, end) = (Box::new(source), vec![0; 4 * CHUNK], BLOCK, BLOCK);
         Self(Scanner { source, buffer, start, end, block: 0, blanks: 0, fresh: true }.into())
     }
 
@@ -30,7 +31,7 @@ impl Input {
         Self::new(io::Cursor::new(text.to_owned()))
     }
 
-    /// Reads a number, a `char`, a `String`, a tuple, an array or any other [`Readable`].
+    /// Reads a number, a `char`, a `String`, a tuple or any other [`Readable`].
     #[inline(always)]
     #[track_caller]
     pub fn read<T: Readable>(&self) -> T {
@@ -60,6 +61,17 @@ impl Input {
             values.push(self.read());
         }
         values
+    }
+
+    /// Reads as many values as the array holds: `let [a, b, c] = input.array()`.
+    #[track_caller]
+    pub fn array<T: Readable, const N: usize>(&self) -> [T; N] {
+        // A closure, as in `array::from_fn`, would hide the solver's line from a panic.
+        let mut values = [(); N].map(|_| None);
+        for value in &mut values {
+            *value = Some(self.read());
+        }
+        values.map(Option::unwrap)
     }
 
     /// Reads `height` rows of `width` values.
@@ -158,14 +170,3 @@ macro_rules! read_tuples {
     )*};
 }
 read_tuples!((A B) (A B C) (A B C D) (A B C D E) (A B C D E F));
-
-impl<T: Readable, const N: usize> Readable for [T; N] {
-    fn read(input: &Input) -> Self {
-        // A closure, as in `array::from_fn`, would hide the solver's line from a panic.
-        let mut values = [(); N].map(|_| None);
-        for value in &mut values {
-            *value = Some(input.read());
-        }
-        values.map(Option::unwrap)
-    }
-}

@@ -28,7 +28,7 @@ impl Output {
         // `Stdout` would cut each write in two at its last line break.
         #[cfg(unix)]
         if let Ok(fd) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-            return Self::new(fs::File::from(fd));
+            return Self::new(std::fs::File::from(fd));
         }
         Self::new(io::stdout())
     }

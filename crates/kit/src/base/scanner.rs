@@ -42,7 +42,7 @@ impl Scanner {
         while piece.start == piece.end {
             piece = self.piece()?;
         }
-        let value = convert(&self.buffer[piece.end - 32..piece.end], piece.end - piece.start);
+        let value = convert(&self.buffer[..piece.end], piece.end - piece.start);
         if value.is_none() {
             self.seek(piece.start);
         }

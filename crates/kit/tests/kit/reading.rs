@@ -28,7 +28,7 @@ fn a_bad_token_is_shown_with_its_type() {
 #[test]
 fn an_early_end_is_reported() {
     let ended = |expected| format!("the input ended; expected {expected}");
-    assert_eq!(refusal("1 2\n", Input::read::<[u8; 3]>), ended("u8"));
+    assert_eq!(refusal("1 2\n", Input::array::<u8, 3>), ended("u8"));
     assert_eq!(refusal(" \n", Input::bytes), ended("Bytes"));
     assert_eq!(refusal("", Input::line), ended("a line"));
     assert_eq!(refusal("ab\n", |input| input.byte_grid(2, 2)), ended("a ByteGrid row"));
@@ -69,7 +69,7 @@ fn every_kind_of_value() {
     assert_eq!(input.index(), 0);
     assert_eq!(input.chars(), ['한', '글']);
     assert_eq!(input.parse::<Ipv4Addr>(), Ipv4Addr::new(10, 0, 0, 1));
-    assert_eq!(input.read::<[(u8, char); 2]>(), [(1, 'a'), (2, 'b')]);
+    assert_eq!(input.array::<(u8, char), 2>(), [(1, 'a'), (2, 'b')]);
     assert_eq!(input.read::<(f64, f32)>(), (1000.0, f32::NEG_INFINITY));
 }
 

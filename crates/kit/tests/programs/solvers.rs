@@ -37,7 +37,7 @@ fn misread(input: &mut Input, out: &mut Output) {
         "float" => drop(input.read::<f64>()),
         "char" => drop(input.read::<char>()),
         "tuple" => drop(input.read::<(u8, u8)>()),
-        "array" => drop(input.read::<[u8; 2]>()),
+        "array" => drop(input.array::<u8, 2>()),
         "vec" => drop(input.vec::<u8>(2)),
         "grid" => drop(input.grid::<u8>(2, 2)),
         "byte_grid" => drop(input.byte_grid(2, 2)),
