@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
@@ -62,14 +62,22 @@ pub fn diagnostic(level: Level<'_>, diagnostic: &Diagnostic) {
 
 /// The text has colours, so print it through `anstream`.
 pub fn render(level: Level<'_>, diagnostic: &Diagnostic) -> String {
-    let mut group = Group::with_title(level.secondary_title(text::safe(&diagnostic.message)));
+    let mut group = Group::with_title(level.secondary_title(prose(&diagnostic.message)));
     if let Some(place) = &diagnostic.place {
         group = group.element(snippet(place));
     }
     if !diagnostic.remedy.is_empty() {
-        group = group.element(Level::HELP.message(text::safe(&diagnostic.remedy)));
+        group = group.element(Level::HELP.message(prose(&diagnostic.remedy)));
     }
     Renderer::styled().render(&[group])
+}
+
+/// Safe text, in which a word that is a path below the current folder starts from there.
+fn prose(text: &str) -> String {
+    text::safe(&match env::current_dir() {
+        Ok(here) => text.replace(&format!(" {}{MAIN_SEPARATOR}", here.display()), " "),
+        Err(_) => text.to_owned(),
+    })
 }
 
 fn snippet(place: &Place) -> Snippet<'static, annotate_snippets::Annotation<'static>> {

@@ -148,6 +148,8 @@ impl Compiler {
                 .as_ref()
                 .is_some_and(|code| code.code == TOO_NEW_LINT)
         });
+        // A call of a new function is reported for the call, and again for its path.
+        diagnostics.dedup_by_key(|found| found.spans.first().map(|span| span.byte_start));
         Ok(diagnostics)
     }
 

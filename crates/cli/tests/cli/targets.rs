@@ -71,6 +71,15 @@ fn what_cannot_be_found_gets_a_way_out() {
 }
 
 #[test]
+fn a_solver_that_no_mod_line_declares_is_told_where_to_add_one() {
+    workspace()
+        .write("problems/1697/stray.rs", "pub fn solve() {}")
+        .solder("bundle 1697 --solver stray")
+        .exits(1)
+        .says("`pub mod stray;` to problems/1697/mod.rs");
+}
+
+#[test]
 fn a_bad_name_in_the_settings_is_shown_on_its_line() {
     let sandbox = workspace();
     sandbox.write("problems/1697/problem.toml", "\nsolver = 'quik'");

@@ -96,17 +96,15 @@ fn a_compile_error_is_the_sources_fault_and_a_bad_flag_is_not() {
 fn std_items_newer_than_a_version_are_found() {
     let dir = tempfile::tempdir().unwrap();
     let cache = Cache::new(dir.path(), u64::MAX);
-    let source = "#![allow(warnings)]\nfn main() { 9u64.isqrt(); }";
+    let source = "#![allow(warnings)]\nfn main() { u64::isqrt(9); }";
     let build = Build {
         source,
         arguments: &QUICK.map(Into::into),
         start: Start::Plain,
     };
     let rustc = Compiler::new("rustc").unwrap();
-    assert_eq!(
-        rustc.too_new_for("1.73", build, &cache).unwrap()[0].spans[0].line_start,
-        2
-    );
+    let found = rustc.too_new_for("1.73", build, &cache).unwrap();
+    assert_eq!((found.len(), found[0].spans[0].line_start), (1, 2));
     assert!(
         rustc
             .too_new_for("1.84.0", build, &cache)
