@@ -7,6 +7,9 @@ use solder_judge::SOURCE_NAME;
 
 use crate::report;
 
+/// How std's line after a panic starts. It is no help here, since builds have no symbols.
+pub const BACKTRACE_HINT: &str = "note: run with `RUST_BACKTRACE";
+
 /// A panic, read from stderr.
 #[derive(Clone, Debug)]
 pub struct Panic {
@@ -41,7 +44,7 @@ impl Panic {
             None => (report, report.split_once('\n').map_or("", |(_, rest)| rest)),
         };
         let is_message = |line: &&str| {
-            !line.starts_with("note: run with `RUST_BACKTRACE")
+            !line.starts_with(BACKTRACE_HINT)
                 && *line != "stack backtrace:"
                 && !line.contains(MARKER)
         };

@@ -67,8 +67,10 @@ fn pass_on(stderr: PipeReader, bundle: &Bundle) -> io::Result<()> {
         .read_until(b'\n', &mut line)?
         > 0
     {
-        io::stderr()
-            .write_all(locate::relocate(&String::from_utf8_lossy(&line), bundle).as_bytes())?;
+        let text = String::from_utf8_lossy(&line);
+        if !text.starts_with(locate::BACKTRACE_HINT) {
+            io::stderr().write_all(locate::relocate(&text, bundle).as_bytes())?;
+        }
         line.clear();
     }
     Ok(())

@@ -4,7 +4,7 @@
 //!
 //! - In a block fenced `sh`, every line is a command. In one fenced `console`, a command follows
 //!   `$ `, and the lines under it must appear, in order, in what it prints. There `...` stands for
-//!   the rest of a line or for whole lines, and a time or a size matches any other.
+//!   either end of a line or for whole lines, and a time or a size matches any other.
 //! - A command must exit with 0, unless it ends with a comment such as `# exits 1`.
 //! - A block whose fence has `file=PATH`, such as `toml file=solder.toml`, is written to that file.
 //! - `cargo run --` stands for the solder under test, and the clipboard is a stand-in.
@@ -52,6 +52,7 @@ fn every_command_in_the_manual_works() {
 fn a_shown_line_matches_only_its_like() {
     assert!(is_shown_as("AC  1   3 ms  2.1 MiB", "AC 1 12 ms 1.9 MiB"));
     assert!(is_shown_as("error: no such thing", "error: no ..."));
+    assert!(is_shown_as("error: no such thing", "... such thing"));
     assert!(!is_shown_as("5", "4"));
     assert!(!is_shown_as("WA 1 3 ms", "AC 1 3 ms"));
     assert!(!is_shown_as("4 5", "4"));
@@ -160,9 +161,11 @@ impl<'a> Reader<'a> {
 }
 
 fn is_shown_as(printed: &str, shown: &str) -> bool {
-    match shown.trim_end().strip_suffix("...") {
-        Some(start) => without_measures(printed).starts_with(&without_measures(start)),
-        None => without_measures(printed) == without_measures(shown),
+    let (printed, shown) = (without_measures(printed), shown.trim());
+    match (shown.strip_suffix("..."), shown.strip_prefix("...")) {
+        (Some(start), _) => printed.starts_with(&without_measures(start)),
+        (_, Some(end)) => printed.ends_with(&without_measures(end)),
+        _ => printed == without_measures(shown),
     }
 }
 

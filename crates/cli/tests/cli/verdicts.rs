@@ -163,7 +163,8 @@ fn run_uses_our_own_streams() {
     let sandbox = ordered(&[]);
     let run = |input| Run::of(&mut sandbox.command("run a.rs --memory-limit 64MB"), input);
     assert_eq!(run("5 17\n").exits(0).says("echoing").stdout, "5 17\n");
-    run("panic").exits(1).says("panicked at a.rs:8:");
+    let panicked = run("panic").exits(1).says("panicked at a.rs:8:");
+    assert!(!panicked.stderr.contains("RUST_BACKTRACE"));
     run("grow").exits(1).says("memory limit of 64MB");
 }
 
