@@ -16,7 +16,7 @@ pub struct Input(RefCell<Scanner>);
 impl Input {
     /// Reads from any source, such as a file.
     pub fn new(source: impl io::Read + 'static) -> Self {
-        // So large a buffer is mapped and not cleared, which makes the start quicker.
+        // The buffer is larger than it need be for the same reason as `Output`'s.
         let (source, buffer, start, end) = (Box::new(source), vec![0; 4 * CHUNK], BLOCK, BLOCK);
         Self(Scanner { source, buffer, start, end, block: 0, blanks: 0, fresh: true }.into())
     }

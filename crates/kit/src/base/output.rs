@@ -12,15 +12,16 @@
 /// ```
 pub struct Output {
     sink: Box<dyn Write>,
-    /// Past `CHUNK` there is room for one more number.
-    buffer: Box<[u8; CHUNK + 32]>,
+    /// Only `CHUNK` bytes and room for one more number are used. So large a buffer is mapped and
+    /// not cleared, which makes the start quicker.
+    buffer: Box<[u8; 4 * CHUNK]>,
     len: usize,
 }
 
 impl Output {
     /// Writes to any sink, such as a file.
     pub fn new(sink: impl Write + 'static) -> Self {
-        Self { sink: Box::new(sink), buffer: vec![0; CHUNK + 32].try_into().unwrap(), len: 0 }
+        Self { sink: Box::new(sink), buffer: vec![0; 4 * CHUNK].try_into().unwrap(), len: 0 }
     }
 
     /// Writes to standard output.
@@ -81,7 +82,7 @@ impl Output {
             self.send(CHUNK);
         }
         // `% CHUNK` changes nothing, but spares the bounds checks.
-        &mut self.buffer[self.len % CHUNK..]
+        &mut self.buffer[self.len % CHUNK..CHUNK + 32]
     }
 
     /// Stores eight digits at a time and counts only those that belong, so that few branches
