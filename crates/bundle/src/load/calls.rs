@@ -30,10 +30,11 @@ impl<'a> Program<'a> {
         load: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let outer = std::mem::take(&mut self.loading.pending);
+        let underway = std::mem::take(&mut self.memo.underway);
         self.memo.unsettled.push(krate);
         let loaded = load(self).and_then(|loaded| self.expand_pending().map(|()| loaded));
         self.memo.unsettled.pop();
-        self.loading.pending = outer;
+        (self.loading.pending, self.memo.underway) = (outer, underway);
         loaded
     }
 
@@ -50,6 +51,7 @@ impl<'a> Program<'a> {
                 }
                 self.apply_call(pending.call, callee, &mut pending.slot)?;
                 self.macro_scopes[pending.after] = MacroScope::After(pending.slot.macros);
+                self.memo.forget_provisional();
                 has_advanced = true;
             }
             is_stuck = !has_advanced;

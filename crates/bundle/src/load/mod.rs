@@ -145,6 +145,7 @@ impl<'a> Program<'a> {
         configured: Configured<'a>,
         slot: &Slot,
     ) -> NodeId {
+        self.memo.forget_provisional();
         let id = self.nodes.next_id();
         let gates = match slot.printing {
             Printing::Alone => vec![self.gates.push(Default::default())],
@@ -200,6 +201,7 @@ impl<'a> Program<'a> {
     }
 
     fn bind_as(&mut self, node: NodeId, name: &'a str, scope: NodeId) {
+        self.memo.forget_provisional();
         let may_be_trait = matches!(self.nodes[node].item.kind, ItemKind::Trait | ItemKind::Use);
         if let Some(module) = self.nodes[scope].module_mut() {
             module.names.entry(name).or_default().push(node);

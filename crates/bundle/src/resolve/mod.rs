@@ -1,25 +1,22 @@
 //! Name resolution, on demand and without types. Where a name is in doubt, every candidate counts.
 
+mod imports;
 mod macros;
+mod memo;
 mod names;
 mod traits;
-
-use std::rc::Rc;
-
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Edition;
 use crate::ids::{CrateId, NodeId};
 use crate::load::Site;
-use crate::program::{Extern, Program, Role, Supply};
+use crate::program::{Extern, Program, Supply};
 use crate::syntax::item::ItemKind;
 use crate::syntax::path::Path;
-use crate::syntax::use_tree::Form;
 use crate::syntax::{Kind, Token};
 
 pub use macros::{Callee, MacroRoute, ResolvedMacro};
+pub use memo::Memo;
 pub use names::Viewer;
-use traits::InScope;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -68,18 +65,6 @@ pub struct Resolved<'a> {
     pub segments: usize,
 }
 
-#[derive(Default)]
-pub struct Memo<'a> {
-    /// The crates that may still gain names, about which nothing is remembered.
-    pub unsettled: Vec<CrateId>,
-    names: FxHashMap<names::Query<'a>, Rc<Found<'a>>>,
-    imports: FxHashMap<(NodeId, Namespace), Rc<Resolved<'a>>>,
-    imports_underway: FxHashSet<NodeId>,
-    /// Counts the times that a search met itself. An answer found meanwhile may be partial.
-    cycles: usize,
-    traits: FxHashMap<NodeId, Rc<Vec<InScope<'a>>>>,
-}
-
 impl Resolved<'_> {
     /// Whether not even the first segment was found.
     pub fn is_blank(&self) -> bool {
@@ -124,45 +109,6 @@ enum Usage {
 impl<'a> Program<'a> {
     pub fn resolve(&mut self, path: &Path<'a>, namespace: Namespace, site: Site) -> Resolved<'a> {
         self.resolve_path(path, namespace, site, Usage::Code)
-    }
-
-    /// What one name of a `use` imports in a namespace. For a glob, the module that it reads.
-    pub fn resolve_import(&mut self, import: NodeId, namespace: Namespace) -> Rc<Resolved<'a>> {
-        if let Some(known) = self.memo.imports.get(&(import, namespace)) {
-            return Rc::clone(known);
-        }
-        let nothing = || {
-            Rc::new(Resolved {
-                found: Found::default(),
-                start: Start::Scope,
-                segments: 0,
-            })
-        };
-        let Role::Import(leaf) = &self.nodes[import].role else {
-            return nothing();
-        };
-        if leaf.form != Form::Name && namespace != Namespace::Type {
-            return nothing();
-        }
-        let path = leaf.path.clone();
-        if !self.memo.imports_underway.insert(import) {
-            self.memo.cycles += 1;
-            return nothing();
-        }
-        let cycles = self.memo.cycles;
-        let resolved =
-            Rc::new(self.resolve_path(&path, namespace, self.site_of(import), Usage::Import));
-        self.memo.imports_underway.remove(&import);
-        // rustc rejects an ambiguous import, so one that found something has found all there is.
-        let is_whole = cycles == self.memo.cycles
-            || !resolved.found.defs.is_empty()
-            || self.memo.imports_underway.is_empty();
-        if is_whole && !self.memo.unsettled.contains(&self.nodes[import].krate) {
-            self.memo
-                .imports
-                .insert((import, namespace), Rc::clone(&resolved));
-        }
-        resolved
     }
 
     fn resolve_path(

@@ -116,9 +116,9 @@ impl<'a> Program<'a> {
 
     fn search(&mut self, query: Query<'a>, visited: &mut Visited<'a>) -> Rc<Found<'a>> {
         if let Some(known) = self.memo.names.get(&query) {
-            return Rc::clone(known);
+            return known;
         }
-        let is_outermost = visited.is_empty() && self.memo.imports_underway.is_empty();
+        let is_outermost = visited.is_empty() && self.memo.underway.is_empty();
         if let Some(earlier) = visited.insert((query.module, query.viewer), None) {
             self.memo.cycles += 1;
             visited.insert((query.module, query.viewer), earlier.clone());
@@ -128,9 +128,10 @@ impl<'a> Program<'a> {
         let found = Rc::new(self.search_module(query, visited));
         visited.insert((query.module, query.viewer), Some(Rc::clone(&found)));
         let module = &self.nodes[query.module];
-        let may_grow = module.is_block() || self.memo.unsettled.contains(&module.krate);
-        if (is_outermost || cycles == self.memo.cycles) && !may_grow {
-            self.memo.names.insert(query, Rc::clone(&found));
+        // A block gains items after its crate has settled.
+        if (is_outermost || cycles == self.memo.cycles) && !module.is_block() {
+            self.memo
+                .remember_name(module.krate, query, Rc::clone(&found));
         }
         found
     }
