@@ -115,7 +115,7 @@ fn finish(program: &mut Program) -> Result<Bundle, Error> {
         source_map: SourceMap::new(&draft, &program.sources),
         inputs: program.inputs(),
         sizes: program.sizes(&draft),
-        warnings: std::mem::take(&mut program.warnings),
+        warnings: program.sorted_warnings(),
         why: why.unwrap_or_default(),
         provided,
         source: draft.text,

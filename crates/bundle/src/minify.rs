@@ -35,10 +35,8 @@ pub fn minify(draft: &mut Draft) -> Result<(), Error> {
             }
             (Some(_), _) if !text.is_empty() => text.insert(0, '\n'),
             (Some(left), Some(right)) if !range.is_empty() => {
-                if would_join(left, right) || draft.spaced.binary_search(&left.range.start).is_ok()
-                {
-                    text.push(' ');
-                }
+                let is_spaced = draft.spaced.binary_search(&left.range.start).is_ok();
+                text.extend((is_spaced || would_join(left, right)).then_some(' '));
             }
             _ => {}
         }

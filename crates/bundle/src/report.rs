@@ -50,6 +50,18 @@ impl Program<'_> {
         }
     }
 
+    pub fn sorted_warnings(&self) -> Vec<Diagnostic> {
+        let mut warnings = self.warnings.clone();
+        warnings.sort_by_cached_key(|warning| {
+            warning
+                .place
+                .as_ref()
+                .map(|place| (place.path.clone(), place.line, place.column))
+        });
+        warnings.dedup();
+        warnings
+    }
+
     pub fn inputs(&self) -> Vec<PathBuf> {
         let files = self
             .sources

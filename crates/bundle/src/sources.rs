@@ -60,6 +60,14 @@ impl<'a> Sources<'a> {
         file.text.get(offset(span.start)?..offset(span.end)?)
     }
 
+    /// The rest of the file from `pos` on.
+    pub fn after(&self, pos: Pos) -> &'a str {
+        let file = self.file(pos);
+        file.text
+            .get(pos.saturating_sub(file.start) as usize..)
+            .unwrap_or_default()
+    }
+
     pub fn place(&self, span: Range<Pos>) -> Place {
         let file = self.file(span.start);
         let offset = |pos: Pos| (pos.saturating_sub(file.start) as usize).min(file.text.len());

@@ -21,6 +21,18 @@ pub fn is_macro(name: &str) -> bool {
     )
 }
 
+/// Whether every module has a type, a trait or a value of this name.
+pub fn is_in_prelude(name: &str) -> bool {
+    lists(
+        "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize Box Err None Ok \
+         Option Result Some String Vec align_of drop size_of size_of_val AsMut AsRef Clone Copy \
+         Default DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From \
+         FromIterator Into IntoIterator Iterator Ord PartialEq PartialOrd Send Sized Sync ToOwned \
+         ToString TryFrom TryInto Unpin",
+        name,
+    )
+}
+
 /// Whether the arguments of this macro go only to stderr, where the judge does not look.
 pub fn is_report(name: &str) -> bool {
     lists(
@@ -108,6 +120,22 @@ pub fn triggers(name: &str) -> Option<[&'static str; 2]> {
         _ => return None,
     })
 }
+
+/// For a trait whose argument rustc may infer from its only impl, so that no code names that type:
+/// the method or operator that leaves it to be inferred.
+pub fn infers_argument(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "AsRef" => "as_ref",
+        "AsMut" => "as_mut",
+        "Borrow" => "borrow",
+        "BorrowMut" => "borrow_mut",
+        "Index" | "IndexMut" => INFERRED_INDEX,
+        _ => return None,
+    })
+}
+
+/// Stands for an index such as `[a.into()]`.
+pub const INFERRED_INDEX: &str = "[_]";
 
 /// Stands for a `-` with nothing to its left.
 pub const NEGATION: &str = "-x";

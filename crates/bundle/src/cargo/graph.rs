@@ -64,6 +64,7 @@ pub fn ask_cargo(manifest: &Path, reach: Reach) -> Result<Project, Error> {
             "tree", "--prefix", "depth", "--format", "|{f}|{p}", "--edges", edges,
         ];
         arguments.extend(["--package", &own.id.repr]);
+        let printed_here = Tool::Cargo.stdout(dir, &arguments)?;
         arguments.extend(for_each_platform("--target"));
         let printed = Tool::Cargo.stdout(dir, &arguments)?;
         let tree = Tree::parse(&printed);
@@ -71,6 +72,16 @@ pub fn ask_cargo(manifest: &Path, reach: Reach) -> Result<Project, Error> {
             known = metadata(dir, &for_each_platform("--filter-platform"))?;
         }
         project.packages = tree.packages(&known, reach)?;
+        // A feature that only another platform asks for is off in the build that the user tests.
+        for here in Tree::parse(&printed_here).packages(&known, reach)? {
+            if let Some(package) = project
+                .packages
+                .iter_mut()
+                .find(|package| package.id == here.id)
+            {
+                package.features = here.features;
+            }
+        }
     }
     project.stamps = stamps(&project, dir, known.workspace_root.as_ref());
     project.stamps.extend(toolchain.stamps);

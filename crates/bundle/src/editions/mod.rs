@@ -8,6 +8,7 @@ mod rustc;
 mod screen;
 mod units;
 
+use crate::cargo::Origin;
 use crate::draft::{Draft, Edit};
 use crate::ids::CrateId;
 use crate::program::Program;
@@ -41,6 +42,7 @@ pub fn reconcile(
     draft: &mut Draft,
     provided: &ProvidedCrates,
 ) -> Result<(), Error> {
+    let mut screened = std::mem::take(&mut program.screened);
     let mut moved = program.kept_crates();
     moved.retain(|&krate| program.crates[krate].edition != program.edition);
     for round in 1..=MOST_ROUNDS {
@@ -48,24 +50,47 @@ pub fn reconcile(
             break;
         }
         let mut units = Units::new(program, draft, provided)?;
-        let outcomes: Vec<_> = moved
-            .drain(..)
-            .map(|krate| Ok((krate, units.check(krate)?)))
-            .collect::<Result<_, Error>>()?;
+        let mut outcomes = Vec::new();
+        for krate in moved.drain(..) {
+            // Linting the whole bundle takes a run of rustc after each edit, which would slow
+            // down every user of proconio. So published macros are only screened.
+            let is_published = program.crates[krate].package.origin == Origin::CratesIo;
+            let with_callers = match screened.contains_key(&krate) && !is_published {
+                true => units.check_with_callers(krate)?,
+                false => None,
+            };
+            outcomes.push((
+                krate,
+                match with_callers {
+                    Some(lints) => {
+                        screened.insert(krate, Vec::new());
+                        Outcome::Lints(lints)
+                    }
+                    None => units.check(krate)?,
+                },
+            ));
+        }
         let mut edits = Vec::new();
         for (krate, outcome) in outcomes {
             for finding in findings(program, draft, krate, outcome)? {
                 let is_upgrade = program.crates[krate].edition < program.edition;
-                let fix = if is_upgrade && !HARMLESS.contains(&&*finding.code) {
-                    &finding.fix[..]
-                } else {
-                    &[]
+                let matters = match is_upgrade {
+                    true => !HARMLESS.contains(&&*finding.code),
+                    false => CHANGES_OF_MEANING.contains(&&*finding.code),
                 };
-                match add_fix(&mut edits, fix) {
-                    // The message stays the same, but the panic's payload becomes a `String`.
-                    Fix::Added
-                        if finding.code == "non_fmt_panics" && draft.text.contains("downcast") =>
-                    {
+                // The fix for a closure names its variables, which a template knows only as `$name`.
+                let is_fixable = is_upgrade
+                    && !(finding.is_in_template && finding.code.ends_with("closure_captures"));
+                match add_fix(
+                    &mut edits,
+                    if is_fixable && matters {
+                        &finding.fix
+                    } else {
+                        &[]
+                    },
+                ) {
+                    _ if !matters => {}
+                    Fix::Added if may_overreach(program, draft, &finding) => {
                         warn(program, draft, krate, &finding)
                     }
                     Fix::Added => {}
@@ -78,6 +103,7 @@ pub fn reconcile(
         edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
         draft.apply(&edits);
     }
+    program.warnings.extend(screened.into_values().flatten());
     Ok(())
 }
 
@@ -122,6 +148,24 @@ fn findings(
     Ok(Vec::new())
 }
 
+/// Whether a fix may change more than it mends.
+fn may_overreach(program: &Program, draft: &Draft, finding: &Finding) -> bool {
+    let mut origins = finding
+        .fix
+        .iter()
+        .filter_map(|edit| draft.origin(edit.range.start));
+    origins.any(|origin| program.rewrites.stringified.contains(&origin))
+        || match &*finding.code {
+            // The message stays the same, but the panic's payload becomes a `String`.
+            "non_fmt_panics" => draft.text.contains("downcast"),
+            // Another call of the macro may have other types.
+            code => {
+                finding.is_in_template
+                    && (code.ends_with("into_iter") || code.ends_with("prelude_collisions"))
+            }
+        }
+}
+
 enum Fix {
     Added,
     Overlaps,
@@ -148,10 +192,7 @@ fn add_fix(edits: &mut Vec<Edit>, fix: &[Edit]) -> Fix {
 }
 
 fn warn(program: &mut Program, draft: &Draft, krate: CrateId, finding: &Finding) {
-    let Some(origin) = draft
-        .origin(finding.offset)
-        .filter(|_| CHANGES_OF_MEANING.contains(&&*finding.code))
-    else {
+    let Some(origin) = draft.origin(finding.offset) else {
         return;
     };
     let (own, bundle) = (program.crates[krate].edition, program.edition);

@@ -1,6 +1,7 @@
 //! Has rustc check one crate with the migration lints on, and reads what it says.
 
 use std::ffi::OsString;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -29,6 +30,7 @@ pub struct Finding {
     pub code: String,
     pub message: String,
     pub offset: usize,
+    pub is_in_template: bool,
     /// Empty unless rustc is sure of a fix.
     pub fix: Vec<Edit>,
 }
@@ -42,6 +44,18 @@ pub enum Outcome {
 }
 
 impl Finding {
+    /// This finding if it lies in `range`, with its fix only if that does too.
+    pub fn within(mut self, range: &Range<usize>) -> Option<Self> {
+        if !self
+            .fix
+            .iter()
+            .all(|edit| range.contains(&edit.range.start))
+        {
+            self.fix.clear();
+        }
+        range.contains(&self.offset).then_some(self)
+    }
+
     pub fn moved_by(mut self, distance: usize) -> Self {
         self.offset += distance;
         for Edit { range, .. } in &mut self.fix {
@@ -117,6 +131,7 @@ impl Compiler {
             code: String::new(),
             message: error.message.clone(),
             offset: 0,
+            is_in_template: false,
             fix: Vec::new(),
         };
         Ok(Err(unit.finding(&error).unwrap_or(unplaced)))
@@ -137,6 +152,11 @@ impl Unit {
                 .unwrap_or_default(),
             message: diagnostic.message.clone(),
             offset: spans.find_map(|span| self.range(span))?.start,
+            is_in_template: self.range(primary).is_some()
+                && primary
+                    .expansion
+                    .as_ref()
+                    .is_some_and(|call| call.macro_decl_name.ends_with('!')),
             fix: diagnostic
                 .children
                 .iter()
@@ -161,7 +181,7 @@ impl Unit {
     }
 
     /// The bytes of `text` that a span covers.
-    fn range(&self, span: &DiagnosticSpan) -> Option<std::ops::Range<usize>> {
+    fn range(&self, span: &DiagnosticSpan) -> Option<Range<usize>> {
         let within = |offset: u32| {
             (offset as usize)
                 .checked_sub(self.before.len())

@@ -1,12 +1,21 @@
-//! rustc's lints pass over macros from other crates, so what those make is screened by its tokens.
+//! rustc's lints pass over macros from other crates. Where the whole bundle cannot be linted in
+//! their place, what those macros make is screened by its tokens.
 
 use crate::Edition;
+use crate::ids::NodeId;
 use crate::load::Site;
 use crate::program::Program;
 use crate::syntax::token::{arguments, is_at};
 use crate::syntax::{Kind, Tokens};
 
 impl<'a> Program<'a> {
+    pub fn note_macro_call(&mut self, definition: NodeId, site: Site) {
+        let home = self.nodes[definition].krate;
+        if home != self.crate_at(site) && self.crates[home].edition != self.edition {
+            self.screened.entry(home).or_default();
+        }
+    }
+
     /// `tokens` start at the name of a method or a macro, or at an `if`.
     pub fn screen_edition(&mut self, tokens: Tokens<'a>, site: Site) {
         let Some(first) = tokens.first().filter(|_| site.depth > 0) else {
@@ -37,11 +46,15 @@ impl<'a> Program<'a> {
         let message = format!(
             "this macro is from edition {own}, and {what} behaves differently in the bundle's edition {bundle}"
         );
-        self.warn(
+        let warning = self.diagnostic(
             first.span(),
             message,
             "check that it does not matter here, or give both crates one edition",
         );
+        let warnings = self.screened.entry(home).or_default();
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 //! come in through a glob of each dependency's root.
 
 use std::ffi::OsString;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -40,6 +41,44 @@ impl<'u, 'a> Units<'u, 'a> {
             compiler: None,
             compiled: FxHashMap::default(),
         })
+    }
+
+    /// What the lints say of a library when the whole bundle is one crate, so that they see what its
+    /// macros make elsewhere. `None` if the rest does not compile under that edition.
+    pub fn check_with_callers(&mut self, krate: CrateId) -> Result<Option<Vec<Finding>>, Error> {
+        let (own, bundle) = (self.program.crates[krate].edition, self.program.edition);
+        let unit = Unit {
+            name: "bundle".into(),
+            before: String::new(),
+            text: self.draft.text.clone(),
+            after: String::new(),
+            edition: own.min(bundle),
+            dependencies: Vec::new(),
+        };
+        let key = Cache::key(&(
+            "editions",
+            &unit,
+            own.max(bundle),
+            &self.toolchain.stamps,
+            &self.provided,
+        ));
+        let lints: Option<Vec<Finding>> = match self.program.cache.get(&key) {
+            Some(known) => known,
+            None => {
+                let lints = Compiler::new(&self.toolchain.rustc, &self.provided)?
+                    .compile(&unit, own.max(bundle))?
+                    .ok();
+                self.program.cache.put(&key, &lints);
+                lints
+            }
+        };
+        let range = self.range(krate);
+        Ok(lints.map(|lints| {
+            lints
+                .into_iter()
+                .filter_map(|lint| lint.within(&range))
+                .collect()
+        }))
     }
 
     /// What the lints say of `krate`, with offsets into the draft.
@@ -119,16 +158,17 @@ impl<'u, 'a> Units<'u, 'a> {
         Ok(result)
     }
 
-    fn start(&self, krate: CrateId) -> usize {
-        self.draft
+    fn range(&self, krate: CrateId) -> Range<usize> {
+        let library = self
+            .draft
             .libraries
             .iter()
-            .find(|(library, _)| *library == krate)
-            .map_or(0, |(_, range)| range.start)
+            .find(|(library, _)| *library == krate);
+        library.map_or(0..self.draft.text.len(), |(_, range)| range.clone())
     }
 
     fn in_draft(&self, krate: CrateId, finding: Finding) -> Finding {
-        finding.moved_by(self.start(krate))
+        finding.moved_by(self.range(krate).start)
     }
 
     fn unit(&self, krate: CrateId) -> Unit {

@@ -68,6 +68,7 @@ impl<'a> Printer<'_, 'a> {
             rewrites.used_docs.contains(&start.lo) || rewrites.used_docs.contains(&start.hi);
         // A repetition needs its variables, and a matcher its attributes.
         let is_plain = attr.is_doc_comment()
+            || (context == Context::Arguments && attr.meta.name() == "doc")
             || (rewrites.applied_attrs.contains(&start.lo)
                 && !any_suffix(attr.tokens, &mut |rest| rest[0].is("$")));
         if is_plain && !is_used && self.is_idle(attr.meta, Holder::Code) {
@@ -186,7 +187,7 @@ impl<'a> Printer<'_, 'a> {
             }
             ("no_implicit_prelude", _) => false,
             (_, Holder::Library) | ("path", _) | ("macro_use", Holder::MovedExternCrate) => true,
-            ("deny" | "forbid" | "recursion_limit", Holder::Binary) => true,
+            ("deny" | "forbid" | "recursion_limit" | "warn", Holder::Binary) => true,
             (
                 "clippy" | "deny" | "deprecated" | "diagnostic" | "forbid" | "must_use" | "rustfmt"
                 | "warn",

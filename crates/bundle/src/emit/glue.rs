@@ -135,7 +135,13 @@ impl Printer<'_, '_> {
                     source,
                     definition,
                 } => {
-                    let path = format!("{}::{}", self.names.root(program, source), spelled(name));
+                    // Its old path may lead to a function or a module as well.
+                    let path = match definition {
+                        Some(definition) => {
+                            format!("crate::{}", self.names.exported_macro(program, definition))
+                        }
+                        None => format!("{}::{}", self.names.root(program, source), spelled(name)),
+                    };
                     (
                         path,
                         name,

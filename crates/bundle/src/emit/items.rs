@@ -132,10 +132,14 @@ impl<'a> Printer<'_, 'a> {
                 self.page.empty_line(&indent);
             }
             self.trivia(before);
+            if is_inlined {
+                self.trivia(after);
+            }
             self.item(node, conditions);
-            self.trivia(after);
             if is_inlined {
                 self.page.empty_line(&indent);
+            } else {
+                self.trivia(after);
             }
         }
         self.trivia(rest);
@@ -253,6 +257,13 @@ impl<'a> Printer<'_, 'a> {
             }
             (Role::Call(Call::Expanded(Printed::Rows(rows))), ..) => {
                 self.call_with_rows(item, rows)
+            }
+            (_, _, Some((body, header))) if self.program.rewrites.bodiless.contains(&id) => {
+                self.walk(
+                    &header[..header.len() - usize::from(header[header.len() - 1].is(","))],
+                    Context::Code,
+                );
+                self.page.put(";", Some(body.lo));
             }
             (_, ItemKind::Use, _) => self.use_declaration(id),
             (_, ItemKind::MacroRules, _) => self.macro_definition(id),

@@ -67,17 +67,17 @@ impl<'a> Printer<'_, 'a> {
         else {
             return self.walk(tokens, context);
         };
-        let is_used = |index| program.rewrites.used_rules.contains(&(id, index));
-        let last_used = (0..rules.rules.len())
+        let written: Vec<_> = body.inner.split_inclusive(|token| token.is(";")).collect();
+        // Rules that were analysed in another form are all in use.
+        let is_used = |index| {
+            written.len() != rules.rules.len() || program.rewrites.used_rules.contains(&(id, index))
+        };
+        let last_used = (0..written.len())
             .rfind(|&index| is_used(index))
             .unwrap_or(0);
         self.walk(header, context);
         self.open(body);
-        for (index, rule) in body
-            .inner
-            .split_inclusive(|token| token.is(";"))
-            .enumerate()
-        {
+        for (index, rule) in written.iter().copied().enumerate() {
             match rule {
                 _ if index > last_used => {
                     self.delete(rule);

@@ -1,6 +1,6 @@
 //! What each crate and each exported macro is called in the bundle.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cfg::combine;
 use crate::ids::{CrateId, NodeId};
@@ -10,6 +10,8 @@ use crate::syntax::item::ItemKind;
 
 pub struct Names {
     modules: FxHashMap<CrateId, String>,
+    /// The new name of each exported macro, by its crate and its old name.
+    macros: FxHashMap<(CrateId, String), String>,
     /// The `cfg` of each crate that only some platforms depend on.
     platforms: FxHashMap<CrateId, String>,
 }
@@ -44,10 +46,14 @@ impl Names {
                     name.to_owned(),
                     means_something_else(program, root, name, krate),
                 ),
-                None => (
-                    program.crates[krate].name(),
-                    is_in_solver(program, &program.crates[krate].name()),
-                ),
+                None => {
+                    let name = &*program.arena.alloc_str(&program.crates[krate].name());
+                    (
+                        name.to_owned(),
+                        is_in_solver(program, name)
+                            || means_something_else(program, root, name, krate),
+                    )
+                }
             };
             while is_taken || used.contains(&name) || !is_identifier(&name) {
                 name += "_crate";
@@ -60,7 +66,12 @@ impl Names {
             .keys()
             .filter_map(|&krate| Some((krate, platform(program, krate)?)))
             .collect();
-        Self { modules, platforms }
+        let macros = macro_names(program, &modules);
+        Self {
+            modules,
+            macros,
+            platforms,
+        }
     }
 
     /// The name of a library's module.
@@ -86,12 +97,51 @@ impl Names {
 
     pub fn exported_macro(&self, program: &Program, definition: NodeId) -> String {
         let node = &program.nodes[definition];
-        format!(
-            "{}_{}",
-            self.module(node.krate).unwrap_or_default(),
-            node.name()
-        )
+        self.macros
+            .get(&(node.krate, node.name().to_owned()))
+            .cloned()
+            .unwrap_or_default()
     }
+}
+
+/// Each is `module_macro`, made longer until no source has that word.
+fn macro_names(
+    program: &Program,
+    modules: &FxHashMap<CrateId, String>,
+) -> FxHashMap<(CrateId, String), String> {
+    let mut names = FxHashMap::default();
+    let mut taken = FxHashSet::default();
+    for krate in program.kept_crates() {
+        let nodes = program.crates[krate].nodes.iter().copied();
+        let exported: Vec<_> = nodes
+            .filter(|&id| program.nodes[id].is_kept && program.is_renamed(id))
+            .collect();
+        let Some(module) = modules.get(&krate).filter(|_| !exported.is_empty()) else {
+            continue;
+        };
+        let prefix = format!("{module}_");
+        for file in program.sources.files() {
+            let starts = file
+                .text
+                .match_indices(&prefix)
+                .map(|(start, _)| &file.text[start..]);
+            taken.extend(starts.filter_map(|rest| words(rest).next().map(String::from)));
+        }
+        for old in exported.into_iter().map(|id| program.nodes[id].name()) {
+            names.entry((krate, old.to_owned())).or_insert_with(|| {
+                let mut name = format!("{prefix}{old}");
+                while !taken.insert(name.clone()) {
+                    name += "_macro";
+                }
+                name
+            });
+        }
+    }
+    names
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
 fn is_identifier(name: &str) -> bool {
@@ -114,6 +164,14 @@ fn means_something_else<'a>(
     name: &'a str,
     krate: CrateId,
 ) -> bool {
+    // `use crate::gcd;` would import the solver's `fn gcd` along with the module.
+    let is_shared = [Namespace::Value, Namespace::Macro]
+        .map(|namespace| program.lookup(root, name, namespace, Viewer::Inside))
+        .iter()
+        .any(|found| !found.defs.is_empty());
+    if is_shared || program.is_contested(root, name) {
+        return true;
+    }
     let found = program.lookup(root, name, Namespace::Type, Viewer::Inside);
     let is_declaration = |&node: &NodeId| {
         program.nodes[node].is(ItemKind::ExternCrate)
@@ -130,7 +188,7 @@ fn is_in_solver(program: &Program, name: &str) -> bool {
         .files()
         .iter()
         .filter(|file| file.krate == CrateId::OWN);
-    own.flat_map(|file| file.text.split(|c: char| !c.is_alphanumeric() && c != '_'))
+    own.flat_map(|file| words(file.text))
         .any(|word| word == name)
 }
 

@@ -77,7 +77,10 @@ impl Page {
     }
 
     pub fn comment(&mut self, text: &str, origin: Option<Pos>) {
-        self.put(text, origin);
+        // A doc comment's text may be read by a macro.
+        let is_doc = text.starts_with("/**") || text.starts_with("/*!");
+        let margin = if is_doc { "" } else { &self.margin };
+        self.put(&text.replace('\n', &format!("\n{margin}")), origin);
         if text.starts_with("//") {
             self.new_line(&self.indentation());
         }

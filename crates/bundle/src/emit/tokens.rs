@@ -94,7 +94,14 @@ impl<'a> Printer<'_, 'a> {
             Patch::Unchanged | Patch::Option(false) => return None,
             Patch::Conflict if context == Context::IdleRules => return None,
             Patch::Conflict => return self.refuse_conflict(token),
-            Patch::Delete { end } => return Some(self.delete(through(tokens, *end))),
+            Patch::Delete { end } => {
+                let length = self.delete(through(tokens, *end));
+                // A comment on the same line goes with it.
+                self.cursor += trivia::split_after_line(program.sources.after(*end))
+                    .0
+                    .len() as Pos;
+                return Some(length);
+            }
             Patch::Module(module) => {
                 self.file_module(*module);
                 self.cursor = token.hi;
@@ -106,7 +113,13 @@ impl<'a> Printer<'_, 'a> {
                 return Some(through(tokens, *end).len());
             }
             Patch::Text { end, text } => (*end, text.clone()),
-            Patch::Root(target, suffix) => (token.hi, self.names.root(program, *target) + suffix),
+            Patch::Root(target, suffix) => {
+                let root = self.names.root(program, *target);
+                let is_idle_rename = suffix
+                    .strip_prefix(" as ")
+                    .is_some_and(|name| root.ends_with(&format!("::{name}")));
+                (token.hi, if is_idle_rename { root } else { root + suffix })
+            }
             Patch::UseFrom(krate) => (
                 token.hi,
                 format!("use {}::", self.names.root(program, Extern::Crate(*krate))),
@@ -116,14 +129,14 @@ impl<'a> Printer<'_, 'a> {
                 format!("in {}", self.names.root(program, Extern::Crate(*krate))),
             ),
             Patch::Macro(definition, form) => (token.hi, self.macro_name(*definition, *form)),
-            Patch::Option(true) => (
-                tokens
-                    .get(2)
-                    .filter(|_| is_at(tokens, 1, "="))
-                    .unwrap_or(token)
-                    .hi,
-                "all()".into(),
-            ),
+            Patch::Option(true) => {
+                let last = if is_at(tokens, 1, "=") {
+                    2 + usize::from(is_at(tokens, 2, "$"))
+                } else {
+                    0
+                };
+                (tokens.get(last).unwrap_or(token).hi, "all()".into())
+            }
             Patch::ExternCrate { end, target, name } => (*end, self.extern_crate(*target, name)),
         };
         let krate = program.sources.file(token.lo).krate;
@@ -169,7 +182,8 @@ impl<'a> Printer<'_, 'a> {
     }
 
     fn refuse_conflict(&mut self, token: &Token) -> Option<usize> {
-        let message = "this part of a macro means something else in each call, and a bundle has one copy of it";
+        let message =
+            "this part of a macro must change in one file, and no one text suits all of its uses";
         let remedy = "write the calls out, or pass this part to the macro whole, as an argument";
         self.error.get_or_insert(
             self.program
@@ -181,12 +195,21 @@ impl<'a> Printer<'_, 'a> {
 
     fn included_expression(&mut self, call: &Token, file: Pos) {
         let body = self.program.included_at(file);
-        self.replace(call.lo, body.lo, "(");
+        let (opening, closing) = if body.tokens.len() > 1 {
+            ("(", ")")
+        } else {
+            ("", "")
+        };
+        self.replace(
+            call.lo,
+            body.tokens.first().map_or(body.lo, |first| first.lo),
+            opening,
+        );
         let indent = self.page.indentation();
         let margin = std::mem::replace(&mut self.page.margin, indent);
         self.walk(body.tokens, Context::Code);
         self.page.margin = margin;
-        self.page.put(")", Some(call.lo));
+        self.page.put(closing, Some(call.lo));
     }
 
     fn fragment(&mut self, token: &Token<'a>, fragment: Fragment, context: Context) {

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::ids::{CrateId, GateId, MacroScopeId, NodeId};
-use crate::macros::{Match, Rules, Transcriber};
-use crate::program::{Program, Role};
+use crate::macros::{Event, Match, Rules, Transcriber};
+use crate::program::{Patch, Program, Role};
 use crate::sources::Pos;
 use crate::syntax::token::walk;
-use crate::syntax::{Kind, Token, Tokens};
+use crate::syntax::{Fragment, Kind, Token, Tokens};
 use crate::{Cause, limits};
 
 /// rustc's own default.
@@ -92,6 +92,7 @@ impl<'a> Program<'a> {
         let found = rules.find(self.arena, arguments.inner)?;
         self.rewrites.used_rules.insert((definition, found.rule));
         self.rewrites.used_docs.extend(&found.required_docs);
+        self.forbid_lone_crates(&rules, &found);
         // Going up, `expr` and `pat` are pinned to their old meaning. There is no pin for going down.
         if let Some((token, since)) = found.edition_dependent
             && rules.edition >= since
@@ -104,6 +105,32 @@ impl<'a> Program<'a> {
             self.warn(token.span(), message, "put the argument in parentheses");
         }
         Some((rules, found))
+    }
+
+    /// A library's `$crate` becomes three tokens, which a rule that takes it as one would not match.
+    fn forbid_lone_crates(&mut self, rules: &Rules<'a>, found: &Match<'a>) {
+        for (variable, events) in rules.rules[found.rule]
+            .variables
+            .iter()
+            .zip(&found.captures)
+        {
+            for event in events {
+                let Event::Capture([token]) = event else {
+                    continue;
+                };
+                let is_of_library =
+                    matches!(token.kind, Kind::Crate(krate) if krate != CrateId::OWN);
+                let is_lone = || match variable.fragment {
+                    Fragment::Tt => {
+                        variable.depth == 0 && !self.sources.after(token.hi).starts_with("::")
+                    }
+                    fragment => fragment == Fragment::Ident,
+                };
+                if is_of_library && is_lone() {
+                    self.rewrites.patch(token.lo, Patch::Conflict);
+                }
+            }
+        }
     }
 
     /// What a matched call makes. `rows` are the variables of its rows, and a gate for each row.

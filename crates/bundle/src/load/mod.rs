@@ -9,6 +9,7 @@ mod modules;
 pub mod registry;
 mod strings;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -16,15 +17,15 @@ use rustc_hash::FxHashMap;
 
 use crate::cfg::Configured;
 use crate::ids::{CrateId, GateId, MacroScopeId, NodeId};
-use crate::macros::Rules;
 use crate::macros::outline::Outline;
+use crate::macros::{Rules, muncher};
 use crate::program::{Body, Call, Extern, MacroScope, Node, Printing, Program, Role, Treatment};
 use crate::sources::Pos;
 use crate::syntax::attr::{Attr, AttrStyle};
 use crate::syntax::item::{Item, ItemKind};
 use crate::syntax::token::{any_suffix, arguments};
 use crate::syntax::use_tree::{Form, Leaf};
-use crate::syntax::{Fragment, Kind, Tokens};
+use crate::syntax::{Fragment, Kind, Token, Tokens};
 use crate::{Cause, Error};
 
 pub use expand::Site;
@@ -48,6 +49,7 @@ pub struct State<'a> {
     template_gates: FxHashMap<Pos, Vec<GateId>>,
     /// The names in `local_inner_macros` templates, with the crate whose macros they mean.
     local_inner_calls: FxHashMap<Pos, CrateId>,
+    pub modules_with_globs: BTreeSet<NodeId>,
     /// All the gates in a macro's templates.
     pub gates_in_macro: FxHashMap<NodeId, Vec<GateId>>,
     /// The macros that have gained gates since this was last emptied.
@@ -90,14 +92,19 @@ impl<'a> Program<'a> {
         if !tokens.iter().any(|token| is_wrapped(token.kind)) {
             return tokens;
         }
-        let unwrapped = tokens
-            .iter()
-            .flat_map(|token| match is_wrapped(token.kind) {
-                true => self.without_item_brackets(token.inner),
-                false => std::slice::from_ref(token),
-            });
-        self.arena
-            .alloc_slice_copy(&unwrapped.copied().collect::<Vec<_>>())
+        let mut unwrapped = Vec::new();
+        for token in tokens {
+            if is_wrapped(token.kind) {
+                let inner = self.without_item_brackets(token.inner).iter();
+                unwrapped.extend(inner.map(|inner| Token {
+                    row: token.row.or(inner.row),
+                    ..*inner
+                }));
+            } else {
+                unwrapped.push(*token);
+            }
+        }
+        self.arena.alloc_slice_copy(&unwrapped)
     }
 
     pub fn add_item(&mut self, item: Item<'a>, slot: &mut Slot) -> Result<(), Error> {
@@ -219,7 +226,10 @@ impl<'a> Program<'a> {
             let form = leaf.form;
             let import = self.add_node(item, Role::Import(leaf), Configured::default(), &slot);
             match self.nodes[slot.scope].module_mut() {
-                Some(module) if form == Form::Glob => module.globs.push(import),
+                Some(module) if form == Form::Glob => {
+                    module.globs.push(import);
+                    self.loading.modules_with_globs.insert(slot.scope);
+                }
                 _ => self.bind(import),
             }
         }
@@ -227,9 +237,21 @@ impl<'a> Program<'a> {
 
     fn add_macro(&mut self, item: Item<'a>, configured: Configured<'a>, slot: &mut Slot) {
         let krate = self.nodes[slot.parent].krate;
-        let rules = item
-            .body()
-            .and_then(|body| Rules::parse(self.arena, body.inner, krate, self.edition_of(body)));
+        // An exported macro is renamed, so its call of itself must be seen.
+        let is_private = !configured
+            .attrs
+            .iter()
+            .any(|meta| meta.name() == "macro_export");
+        let rules = item.body().zip(item.name()).and_then(|(body, name)| {
+            let repetition =
+                muncher::as_repetition(self.arena, name.text, body.inner).filter(|_| is_private);
+            Rules::parse(
+                self.arena,
+                repetition.unwrap_or(body.inner),
+                krate,
+                self.edition_of(body),
+            )
+        });
         let node = self.add_node(item, Role::Macro(rules.map(Rc::new)), configured, slot);
         let name = self.nodes[node].name();
         slot.macros = self

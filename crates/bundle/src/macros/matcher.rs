@@ -58,8 +58,9 @@ impl<'a> Rules<'a> {
             };
             match matcher.sequence(rule.matcher, input, 0, Level::Top) {
                 Ok(_) => {
-                    // Rounds are told by their place in the arguments as they were written.
-                    matcher.rounds.retain(|_| input.len() == arguments.len());
+                    if input.len() != arguments.len() {
+                        matcher.renumber_rounds(input, arguments);
+                    }
                     return Some(matcher.finish(index));
                 }
                 Err(Mismatch::Rule) => (index, input) = (index + 1, arguments),
@@ -121,6 +122,18 @@ struct Matcher<'m, 'a> {
 }
 
 impl<'a> Matcher<'_, 'a> {
+    /// Makes the rounds count the tokens of `written`, some of which are split in `input`.
+    fn renumber_rounds(&mut self, input: Tokens, written: Tokens) {
+        let mut indices = vec![0];
+        for token in input {
+            let index = indices[indices.len() - 1];
+            indices.push(index + usize::from(token.hi == written[index].hi));
+        }
+        for range in self.rounds.iter_mut().flat_map(|(_, ranges)| ranges) {
+            *range = indices[range.start]..indices[range.end];
+        }
+    }
+
     fn finish(self, rule: usize) -> Match<'a> {
         let mut captures = vec![Vec::new(); self.rule.variables.len()];
         for (variable, event) in self.log {

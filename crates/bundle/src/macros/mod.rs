@@ -3,10 +3,11 @@
 //! Expansions are only analysed. The bundle keeps the call, since printed tokens lose hygiene.
 
 mod matcher;
+pub mod muncher;
 pub mod outline;
 mod rules;
 mod transcribe;
 
-pub use matcher::Match;
+pub use matcher::{Event, Match};
 pub use rules::Rules;
 pub use transcribe::Transcriber;

@@ -3,6 +3,7 @@
 mod node;
 mod rewrites;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -43,6 +44,9 @@ pub struct Program<'a> {
     pub data_files: Vec<PathBuf>,
     /// How many more tokens macros may make.
     pub token_budget: usize,
+    /// The crates of another edition whose macros other crates call, each with the warnings to give
+    /// if rustc cannot check those calls.
+    pub screened: BTreeMap<CrateId, Vec<Diagnostic>>,
     pub warnings: Vec<Diagnostic>,
     error: Option<Error>,
 }
@@ -149,6 +153,7 @@ impl<'a> Program<'a> {
             buffered: Vec::new(),
             data_files: Vec::new(),
             token_budget: limits::MACRO_TOKENS,
+            screened: BTreeMap::new(),
             warnings: Vec::new(),
             error: None,
         }

@@ -22,6 +22,8 @@ pub struct Rewrites<'a> {
     pub cuts: FxHashMap<Pos, (Pos, GateId)>,
     /// Imports of procedural macros that nothing calls.
     pub omitted: FxHashSet<NodeId>,
+    /// Default methods that every kept impl overrides.
+    pub bodiless: FxHashSet<NodeId>,
     /// Private items on the way from the entry point to the solver.
     pub made_public: FxHashSet<NodeId>,
     /// The macros that the bundle calls.

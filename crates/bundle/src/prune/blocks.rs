@@ -8,9 +8,9 @@ use crate::ids::{MacroScopeId, NodeId};
 use crate::load::{Folder, Site, Slot};
 use crate::program::{MacroScope, Module, ModuleForm, Printing, Role};
 use crate::resolve::Callee;
-use crate::syntax::Tokens;
 use crate::syntax::item::{Item, ItemKind};
 use crate::syntax::path::Path;
+use crate::syntax::{Fragment, Kind, Tokens};
 
 struct Block<'a> {
     /// Its own scope, once it has an item.
@@ -164,9 +164,12 @@ impl<'a> Pruner<'_, 'a> {
 
 /// The item or the macro statement that starts at `index`.
 fn statement_item(tokens: Tokens<'_>, index: usize) -> Option<Item<'_>> {
-    let starts_statement = tokens[..index]
-        .last()
-        .is_none_or(|last| last.is_any(&[";", "{"]));
+    let starts_statement = tokens[..index].last().is_none_or(|last| {
+        last.is_any(&[";", "{"]) || last.kind == Kind::Fragment(Fragment::Block)
+    });
+    // A captured statement needs no semicolon after it.
+    let starts_statement =
+        starts_statement || tokens[index].is_any(&["enum", "mod", "struct", "trait", "use"]);
     let item = starts_statement.then(|| Item::parse(&tokens[index..]))??;
     let is_whole =
         item.tokens.last()?.is_any(&[";", "{"]) || index + item.tokens.len() == tokens.len();

@@ -16,9 +16,15 @@ impl<'a> Pruner<'_, 'a> {
         let [first, .., group] = call else {
             return false;
         };
-        let text = |text| Patch::Text {
+        // As a macro's argument it must not become a literal, which another rule might take.
+        let is_argument = spot.site.depth > 0 && spot.site.has_written(first);
+        let text = |text: String| Patch::Text {
             end: group.hi,
-            text,
+            text: match is_argument {
+                true if text.starts_with('"') => format!("concat!({text})"),
+                true if text.starts_with('b') => format!("({text})"),
+                _ => text,
+            },
         };
         let patch = match name {
             _ if spot.reading == Reading::Loose && has_variable(group.inner) => Ok(None),
@@ -165,6 +171,14 @@ impl<'a> Pruner<'_, 'a> {
             }
             "stringify" => return self.note_stringified(group.inner, spot),
             _ if std_names::is_report(name) => Reading::Report,
+            "write" | "writeln"
+                if arguments(group.inner)
+                    .take(1)
+                    .flatten()
+                    .any(|token| token.is("stderr")) =>
+            {
+                Reading::Report
+            }
             _ if std_names::is_macro(name) => Reading::Arguments,
             _ => Reading::Loose,
         };

@@ -11,6 +11,7 @@ use crate::load::Site;
 use crate::program::{Call, Printed, Role};
 use crate::resolve::{Callee, MacroRoute, ResolvedMacro};
 use crate::sources::Pos;
+use crate::std_names;
 use crate::syntax::Tokens;
 use crate::syntax::path::Path;
 
@@ -100,14 +101,17 @@ impl<'a> Pruner<'_, 'a> {
             );
         }
         // Where a `cfg` chooses between a macro and std's, the arguments may go to either.
-        let may_be_outside = macros
+        let is_conditional = macros
             .iter()
             .all(|&definition| self.program.nodes[definition].is_conditional);
+        let shadowed =
+            Some(path.last().text).filter(|name| is_conditional && std_names::is_macro(name));
+        let outside = resolved.resolved.found.outside().or(shadowed);
         if expansions.is_empty() && !self.program.has_failed() {
             self.keep_unexpanded(macros, spot);
             self.scan(arguments.inner, within.at_least(Reading::Loose));
-        } else if may_be_outside && crate::std_names::is_macro(path.last().text) {
-            self.scan_outside_call(path.last().text, call, spot);
+        } else if let Some(name) = outside {
+            self.scan_outside_call(name, call, spot);
         }
         expansions
     }
@@ -123,6 +127,9 @@ impl<'a> Pruner<'_, 'a> {
         self.need_found(&found.resolved.found);
         if let Callee::Rules(macros) = &found.callee {
             self.program.rewrites.called.extend(macros);
+            macros
+                .iter()
+                .for_each(|&definition| self.program.note_macro_call(definition, site));
         }
         match path.as_name() {
             Some(name) => self.relocate_macro_name(name, tokens.get(1), found, site),

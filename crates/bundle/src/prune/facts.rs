@@ -9,8 +9,10 @@ use crate::ids::NodeId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact<'a> {
     Kept(NodeId),
-    /// The trait is named as a bound or an object, so its methods can be called with no import.
+    /// The trait is named as a bound or an object.
     Bound(NodeId),
+    /// The trait may be that of an object, so its methods can be called anywhere with no import.
+    Object(NodeId),
     /// Code in this audience names a member in this way.
     Member(&'a str, Mention, Audience),
     /// An operator, a format, a member or something of std's is used somewhere.

@@ -1,12 +1,12 @@
 //! When an impl is kept, and which of its members.
 
 use super::Pruner;
-use super::facts::{Fact, any_kept};
+use super::facts::{Clause, Fact, any_kept};
 use super::scan::Spot;
 use super::types::{Outer, Written};
 use crate::ids::NodeId;
 use crate::program::{Role, Supply};
-use crate::resolve::{Def, Namespace};
+use crate::resolve::Namespace;
 use crate::std_names;
 use crate::syntax::Tokens;
 use crate::syntax::item::ItemKind;
@@ -18,7 +18,7 @@ pub struct Implemented<'a> {
     pub bundled: Vec<NodeId>,
     /// Its name, if it is or may be from outside the bundle.
     outside: Option<&'a str>,
-    arguments: Tokens<'a>,
+    pub arguments: Tokens<'a>,
 }
 
 impl<'a> Pruner<'_, 'a> {
@@ -40,11 +40,9 @@ impl<'a> Pruner<'_, 'a> {
             .nodes()
             .filter(|&node| self.program.nodes[node].is(ItemKind::Trait))
             .collect();
-        let renamed = found.defs.iter().find_map(|def| match def {
-            Def::Outside(name) => Some(*name),
-            _ => None,
-        });
-        let outside = renamed.or(bundled.is_empty().then_some(path.last().text));
+        let outside = found
+            .outside()
+            .or(bundled.is_empty().then_some(path.last().text));
         Some(Implemented {
             bundled,
             outside,
@@ -59,16 +57,21 @@ impl<'a> Pruner<'_, 'a> {
                 let owner = self.outer(self_type);
                 return self.keep_inherent_members_when_named(id, &owner);
             }
-            // Arguments and inner types do not count, since rustc infers them from the impls that
-            // there are: `impl Kind<Marker> for u8` is used with no word of `Marker`.
             Some(Implemented {
                 bundled,
                 outside: None,
                 ..
-            }) => match self.outer(self_type) {
-                Outer::Bundled(types) => vec![any_kept(&bundled), any_kept(&types)],
-                Outer::Foreign | Outer::Unknown => vec![any_kept(&bundled)],
-            },
+            }) => {
+                let mut clauses = vec![self.is_used(&bundled)];
+                match self.outer(self_type) {
+                    Outer::Bundled(types) => {
+                        clauses.extend(self.named_parts(id).into_iter().chain([any_kept(&types)]))
+                    }
+                    Outer::Foreign => clauses.extend(self.named_parts(id)),
+                    Outer::Unknown => {}
+                }
+                clauses
+            }
             Some(Implemented {
                 outside: Some(name),
                 arguments,
@@ -78,6 +81,11 @@ impl<'a> Pruner<'_, 'a> {
                     tokens: arguments,
                     ..self_type
                 });
+                if let Some(inference) = std_names::infers_argument(name) {
+                    clauses
+                        .iter_mut()
+                        .for_each(|clause| clause.push(Fact::Word(inference)));
+                }
                 clauses.extend(self.parts(self_type));
                 if clauses.is_empty() {
                     clauses.extend(
@@ -103,6 +111,18 @@ impl<'a> Pruner<'_, 'a> {
         self.keep_when(id, clauses);
     }
 
+    /// A trait that is only imported, or only implemented, has no need of its impls.
+    fn is_used(&self, traits: &[NodeId]) -> Clause<'a> {
+        let members = traits.iter().flat_map(|&owner| self.program.members(owner));
+        let callable = members.filter(|&member| !self.program.nodes[member].is(ItemKind::Alias));
+        traits
+            .iter()
+            .copied()
+            .map(Fact::Bound)
+            .chain(callable.map(Fact::Kept))
+            .collect()
+    }
+
     pub(super) fn visit_impl(&mut self, id: NodeId, spot: Spot) {
         let header = self.program.nodes[id].item.impl_header();
         for part in [header.generics, header.self_type, header.where_clause] {
@@ -110,6 +130,9 @@ impl<'a> Pruner<'_, 'a> {
         }
         if let Some(tokens) = header.implemented {
             self.scan_implemented(unwrapped(tokens), spot);
+        }
+        for owner in self.traits_of(id) {
+            self.inherit_defaults(id, owner);
         }
         let implemented = self.implemented(id);
         for member in self.program.members(id) {

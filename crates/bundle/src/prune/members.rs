@@ -102,7 +102,7 @@ impl<'a> Pruner<'_, 'a> {
                     [Mention::Path].into_iter(),
                     Audience::UsersOf(node.krate),
                 );
-                self.keep_when(member, vec![vec![Fact::Bound(id)], named]);
+                self.keep_when(member, vec![vec![Fact::Object(id)], named]);
             } else {
                 self.need(member);
             }
@@ -138,18 +138,35 @@ impl<'a> Pruner<'_, 'a> {
         name: &'a str,
         site: Site,
     ) {
-        let outer = match self.enclosing_impl().filter(|_| head.is("Self")) {
-            Some(implementation) => self.outer(self.self_type(implementation)),
-            None => self.outer_of(owner, 0),
+        // In a trait, its own members come before those of any other in scope.
+        let owner_trait = self
+            .reader
+            .and_then(|reader| self.program.owner(reader))
+            .filter(|&owner| self.program.nodes[owner].is(ItemKind::Trait));
+        if let Some(owner) = owner_trait.filter(|_| head.is("Self"))
+            && !self.members_named(owner, name).is_empty()
+        {
+            self.use_trait(owner, name, Mention::Path);
+            return;
+        }
+        let outer = if head.is("Self") {
+            self.meaning_of_self()
+        } else {
+            self.outer_of(owner, 0)
         };
         match outer {
             Outer::Bundled(types) => {
                 for owner in types {
-                    self.use_trait(owner, name, Mention::Path);
+                    // `<dyn Trait>::name` may be a supertrait's, and before edition 2021 needs no `dyn`.
+                    if !self.use_trait(owner, name, Mention::Path)
+                        && self.program.nodes[owner].is(ItemKind::Trait)
+                    {
+                        self.note_object(owner);
+                    }
                     self.mention(name, Mention::Of(owner), site);
                 }
             }
-            // `Self` is a parameter in `impl<T> Trait for T`, and that has no members of its own.
+            // So is a parameter, which has no members of its own.
             Outer::Foreign => self.mention(name, Mention::Path, site),
             Outer::Unknown => self.mention(name, Mention::OfUnknownType, site),
         }
@@ -157,6 +174,11 @@ impl<'a> Pruner<'_, 'a> {
 
     pub(super) fn mention(&mut self, name: &'a str, mention: Mention, site: Site) {
         self.announce(name, mention, site);
+        if mention == Mention::OfUnknownType {
+            for owner in self.bounds.qualifying.clone() {
+                self.use_trait(owner, name, Mention::Path);
+            }
+        }
         if !matches!(mention, Mention::Method(_) | Mention::Path) {
             return self.mention(name, Mention::Path, site);
         }
@@ -166,16 +188,14 @@ impl<'a> Pruner<'_, 'a> {
                 self.use_traits_in(scope, name, mention);
             }
         }
-        // A trait is in scope within its own impls.
-        let around: Vec<_> = self
-            .reader
-            .into_iter()
-            .flat_map(|reader| self.program.ancestors(reader))
-            .collect();
-        for owner in around {
-            for implemented in self.traits_of(owner) {
-                self.use_trait(implemented, name, mention);
-            }
+        let Some(reader) = self.reader else { return };
+        let mut traits = self.bounds_in(reader).to_vec();
+        // A trait is in scope within its own impls, even in the functions nested there.
+        for owner in self.program.ancestors(reader).collect::<Vec<_>>() {
+            traits.extend(self.traits_of(owner));
+        }
+        for owner in traits {
+            self.use_trait(owner, name, mention);
         }
     }
 
@@ -283,13 +303,23 @@ impl<'a> Pruner<'_, 'a> {
         traits
     }
 
-    fn enclosing_impl(&self) -> Option<NodeId> {
-        let kind = |node: NodeId| self.program.nodes[node].item.kind;
-        let owner = self
-            .program
-            .ancestors(self.reader?)
-            .find(|&node| matches!(kind(node), ItemKind::Impl | ItemKind::Trait))?;
-        (kind(owner) == ItemKind::Impl).then_some(owner)
+    /// What `Self` is in the code being read. In a trait it has only the members of traits.
+    fn meaning_of_self(&mut self) -> Outer {
+        let around: Vec<_> = self
+            .reader
+            .into_iter()
+            .flat_map(|reader| self.program.ancestors(reader))
+            .collect();
+        let meaning = |node: NodeId| match self.program.nodes[node].item.kind {
+            ItemKind::Impl => Some(self.outer(self.self_type(node))),
+            ItemKind::Struct | ItemKind::Enum => Some(Outer::Bundled(vec![node])),
+            ItemKind::Trait => Some(Outer::Foreign),
+            _ => None,
+        };
+        around
+            .into_iter()
+            .find_map(meaning)
+            .unwrap_or(Outer::Unknown)
     }
 }
 

@@ -5,13 +5,16 @@
 
 mod attrs;
 mod blocks;
+mod bounds;
 mod builtins;
 mod calls;
+mod defaults;
 mod facts;
 mod impls;
 mod members;
 mod operators;
 mod relocate;
+mod rivals;
 mod roots;
 mod scan;
 mod streams;
@@ -32,8 +35,12 @@ struct Pruner<'p, 'a> {
     facts: facts::Facts<'a>,
     survey: roots::Survey<'a>,
     mentions: members::Mentions<'a>,
+    bounds: bounds::Bounds,
+    defaults: defaults::Defaults,
+    rivals: rivals::Rivals<'a>,
     macros: calls::Macros,
-    callers: relocate::Callers,
+    crate_names: relocate::CrateNames<'a>,
+    crate_keywords: relocate::CrateKeywords,
 }
 
 /// Keeps `roots` and all that they lead to.
@@ -45,13 +52,18 @@ pub fn prune(program: &mut Program, roots: &[NodeId]) {
         facts: Default::default(),
         survey: Default::default(),
         mentions: Default::default(),
+        bounds: Default::default(),
+        defaults: Default::default(),
+        rivals: Default::default(),
         macros: Default::default(),
-        callers: Default::default(),
+        crate_names: Default::default(),
+        crate_keywords: Default::default(),
     };
     pruner.need_all(roots.iter().copied());
     pruner.link(CrateId::OWN);
     pruner.run();
-    pruner.relocate_callers();
+    pruner.relocate_crate_names();
+    pruner.relocate_crate_keywords();
 }
 
 impl Pruner<'_, '_> {
@@ -63,6 +75,7 @@ impl Pruner<'_, '_> {
                 return;
             };
             self.reader = Some(node);
+            self.bounds.qualifying.clear();
             self.learn(facts::Fact::Kept(node));
             self.visit(node);
         }

@@ -3,7 +3,7 @@
 use super::Pruner;
 use super::facts::Fact;
 use super::scan::Spot;
-use crate::std_names::NEGATION;
+use crate::std_names::{INFERRED_INDEX, NEGATION};
 use crate::syntax::{Kind, Token, Tokens};
 
 impl<'a> Pruner<'_, 'a> {
@@ -22,6 +22,12 @@ impl<'a> Pruner<'_, 'a> {
         };
         if is_used {
             self.learn(Fact::Word(operator));
+        }
+    }
+
+    pub(super) fn note_index(&mut self, index: Tokens<'a>) {
+        if matches!(index, [.., name, _] if name.is_any(&["into", "default"])) {
+            self.learn(Fact::Word(INFERRED_INDEX));
         }
     }
 
@@ -48,7 +54,7 @@ impl<'a> Pruner<'_, 'a> {
                 .map(|name| name.trim_start_matches('0'))
                 .chain([argument])
             {
-                self.scan_name(name, false, spot);
+                self.scan_name(name, &[], false, spot);
             }
             let radixes = ["{:b}", "{:o}", "{:x}", "{:X}", "{:e}", "{:E}"];
             if let Some(radix) = radixes

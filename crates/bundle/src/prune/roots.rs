@@ -36,6 +36,7 @@ impl<'a> Pruner<'_, 'a> {
             let new: Vec<NodeId> = self.program.nodes.ids_from(self.survey.done).collect();
             self.survey.done += new.len();
             self.find_far_reaching_macros(&new);
+            new.iter().for_each(|&node| self.note_rivals(node));
             new.into_iter().for_each(|node| self.survey_node(node));
             self.open_new_gates();
         }
@@ -104,11 +105,15 @@ impl<'a> Pruner<'_, 'a> {
     /// ```text
     /// fn never_called() { impl Drop for Guard { .. } }
     /// ```
-    fn reaches_far(&self, code: Tokens<'a>) -> bool {
+    pub(super) fn reaches_far(&self, code: Tokens<'a>) -> bool {
         any_suffix(code, &mut |tokens| match tokens {
-            [name, bang, ..] if bang.is("!") => self.survey.far_reaching_macros.contains(name.text),
+            [name, bang, arguments, ..] if bang.is("!") => {
+                let may_make_impl = self.survey.far_reaching_macros.contains(name.text)
+                    || impls_in(arguments.inner).next().is_some();
+                may_make_impl && !names_own_type(arguments.inner, code)
+            }
             [first, ..] if first.is("{") => {
-                impls_in(first.inner).any(|item| !is_for_own_type(item, code))
+                impls_in(first.inner).any(|item| !names_own_type(item.header(), code))
             }
             [hash, brackets, ..] if hash.is("#") => names_link_time(brackets.inner),
             _ => false,
@@ -206,10 +211,10 @@ fn impls_in<'a>(block: Tokens<'a>) -> Box<dyn Iterator<Item = Item<'a>> + 'a> {
     }))
 }
 
-/// Whether the header names a type or trait that `code` itself declares.
-fn is_for_own_type(item: Item, code: Tokens) -> bool {
+/// Whether an impl's header, or a call that makes impls, names a type or trait that `code` declares.
+fn names_own_type(tokens: Tokens, code: Tokens) -> bool {
     let mut header = FxHashSet::default();
-    walk(item.header(), &mut |token| {
+    walk(tokens, &mut |token| {
         header.extend(token.is_ident().then_some(token.text))
     });
     any_suffix(code, &mut |tokens| match tokens {

@@ -1,11 +1,13 @@
 //! Reads code as tokens, for the paths, members and macros that it names.
 
 use super::Pruner;
+use super::bounds::is_bound_position;
 use super::facts::Fact;
 use super::members::Mention;
 use crate::ids::NodeId;
 use crate::load::Site;
 use crate::resolve::{Def, Found, Namespace, Start};
+use crate::std_names;
 use crate::syntax::attr::Attr;
 use crate::syntax::item::{ItemKind, visibility_length};
 use crate::syntax::path::Path;
@@ -65,6 +67,10 @@ impl<'a> Pruner<'_, 'a> {
             }
             Kind::Fragment(Fragment::Path) if is_at(rest, 1, "!") => {
                 return self.scan_path_at(tokens, index, spot);
+            }
+            Kind::Group if token.is("[") => {
+                self.note_index(token.inner);
+                self.scan(token.inner, spot);
             }
             Kind::Group | Kind::Fragment(_) | Kind::Repetition { .. } => {
                 self.scan(token.inner, spot)
@@ -149,27 +155,30 @@ impl<'a> Pruner<'_, 'a> {
         if spot.reading == Reading::Loose {
             self.scan_loosely(&path, spot);
         }
+        let before = &tokens[..index];
         match path.as_name() {
             Some(name) if name.is_keyword() => {}
             Some(name) => {
-                let is_declared = is_at(tokens, end, ":")
-                    || tokens[..index].last().is_some_and(|last| last.is("let"));
+                let is_declared =
+                    is_at(tokens, end, ":") || before.last().is_some_and(|last| last.is("let"));
                 self.scan_name(
                     name.text,
+                    before,
                     is_declared && spot.reading != Reading::Loose,
                     spot,
                 );
             }
             None => {
-                self.scan_path(&path, spot);
+                self.scan_path(&path, before, spot);
                 self.note_crate_keyword(&tokens[index..end], spot.site);
-                self.scan_turbofish(&tokens[index..end], spot);
             }
         }
+        self.scan_turbofish(&tokens[index..end], spot);
         if path.last().is_any(&["exit", "stdin", "stdout"]) && self.is_from_std(&path, spot) {
             self.warn_of_bypass(path.last().text, path.last(), spot);
         }
-        if path.last().is("type_name") || path.last().is("type_name_of_val") {
+        let is_location = matches!(path.segments[..], [.., owner, last] if owner.is("Location") && last.is("caller"));
+        if is_location || path.last().is_any(&["type_name", "type_name_of_val"]) {
             self.warn_of_changed_text(path.last(), spot);
         }
         end
@@ -198,7 +207,13 @@ impl<'a> Pruner<'_, 'a> {
 
     /// A lone word may be a variable, but then keeping an item of that name does no harm. In a
     /// pattern it may be a constant, and without the constant it would match anything.
-    pub(super) fn scan_name(&mut self, name: &'a str, is_declared: bool, spot: Spot) {
+    pub(super) fn scan_name(
+        &mut self,
+        name: &'a str,
+        before: Tokens<'a>,
+        is_declared: bool,
+        spot: Spot,
+    ) {
         for namespace in [Namespace::Value, Namespace::Type] {
             let found = self.program.lookup_around(spot.site.scope, name, namespace);
             let cannot_be_meant = |def: &Def| match *def {
@@ -210,12 +225,12 @@ impl<'a> Pruner<'_, 'a> {
             };
             if found.defs.is_empty() || !found.defs.iter().all(cannot_be_meant) {
                 self.need_found(&found);
-                self.note_named(&found, name);
+                self.note_named(&found, name, before);
             }
         }
     }
 
-    fn scan_path(&mut self, path: &Path<'a>, spot: Spot) {
+    fn scan_path(&mut self, path: &Path<'a>, before: Tokens<'a>, spot: Spot) {
         let mut start = Start::Scope;
         for namespace in [Namespace::Type, Namespace::Value] {
             let resolved = self.program.resolve(path, namespace, spot.site);
@@ -226,7 +241,7 @@ impl<'a> Pruner<'_, 'a> {
             };
             self.need_found(&resolved.found);
             match &path.segments[resolved.segments..] {
-                [] => self.note_named(&resolved.found, path.last().text),
+                [] => self.note_named(&resolved.found, path.last().text, before),
                 _ if namespace == Namespace::Value => {}
                 [member, further @ ..] => {
                     self.mention_member_of(path.head(), &resolved.found, member.text, spot.site);
@@ -236,11 +251,9 @@ impl<'a> Pruner<'_, 'a> {
                 }
             }
             // Where std's path ends and the member starts is not known.
-            let is_outside = resolved
-                .found
-                .defs
-                .iter()
-                .any(|def| matches!(def, Def::Outside(_)));
+            // `f64::EPS` may also pass a module `f64` by, for the primitive.
+            let is_outside = resolved.found.outside().is_some()
+                || (resolved.found.defs.is_empty() && std_names::is_in_prelude(path.head().text));
             if is_outside && namespace == Namespace::Type {
                 for segment in &path.segments {
                     self.learn(Fact::Word(segment.text));
@@ -263,7 +276,7 @@ impl<'a> Pruner<'_, 'a> {
     }
 
     /// Notes that a whole path, rather than the start of one, leads to `found`.
-    fn note_named(&mut self, found: &Found<'a>, last_segment: &'a str) {
+    fn note_named(&mut self, found: &Found<'a>, last_segment: &'a str, before: Tokens<'a>) {
         if found.defs.is_empty() && !found.via.is_empty() {
             self.learn(Fact::Word(last_segment));
         }
@@ -271,6 +284,12 @@ impl<'a> Pruner<'_, 'a> {
             match def {
                 Def::Node(node) if self.program.nodes[node].is(ItemKind::Trait) => {
                     self.learn(Fact::Bound(node));
+                    if before.last().is_some_and(|last| last.is("as")) {
+                        self.bounds.qualifying.push(node);
+                    }
+                    if !is_bound_position(before) {
+                        self.note_object(node);
+                    }
                 }
                 Def::Outside(name) => {
                     self.learn(Fact::Word(name));
@@ -299,5 +318,5 @@ fn may_be_tuple(group: &Token, before: Option<&Token>) -> bool {
 fn argument_count(group: &Token) -> Option<usize> {
     let count = arguments(group.inner).count();
     let has = |texts| group.inner.iter().any(|token| token.is_any(texts));
-    (group.is("(") && !has(&["#"]) && (count < 2 || !has(&["|", "<", "<<"]))).then_some(count)
+    (group.is("(") && !has(&["#"]) && (count < 2 || !has(&["|", "<", "<<", "<-"]))).then_some(count)
 }

@@ -38,7 +38,7 @@ impl Written<'_> {
         let mut depth = 0;
         let mut declared = self.generics.windows(2).filter(|pair| {
             depth += pair[0].angles();
-            depth == 1 && pair[0].is_any(&["<", ",", "const"])
+            depth == 1 && pair[0].is_any(&["<", ",", "[", "const"])
         });
         path.global.is_none() && declared.any(|pair| pair[1].text == path.head().text)
     }

@@ -33,7 +33,9 @@ impl<'a> Pruner<'_, 'a> {
             | ItemKind::Alias
             | ItemKind::Struct
             | ItemKind::Enum => {
-                self.scan(item.after_keyword().get(1..).unwrap_or_default(), spot);
+                let code = item.after_keyword().get(1..).unwrap_or_default();
+                let end = code.len() - usize::from(self.put_off_body(id));
+                self.scan(&code[..end], spot);
                 self.keep_declaration_in_trait(id);
             }
         }
@@ -42,7 +44,7 @@ impl<'a> Pruner<'_, 'a> {
         }
     }
 
-    fn is_wanted_whole(&self, id: NodeId) -> bool {
+    pub(super) fn is_wanted_whole(&self, id: NodeId) -> bool {
         self.program.request.pruning == Pruning::Whole || self.program.is_solver_code(id)
     }
 
@@ -146,7 +148,11 @@ impl<'a> Pruner<'_, 'a> {
         all.iter()
             .for_each(|resolved| self.need_found(&resolved.found));
         let fruitful = all.iter().find(|resolved| !resolved.found.defs.is_empty());
-        self.relocate_import(id, fruitful.unwrap_or(&all[0]).start);
+        let start = fruitful.unwrap_or(&all[0]).start;
+        self.relocate_import(id, start);
+        if start != all[2].start {
+            self.relocate_textual_namesake(id, all[2].start);
+        }
     }
 
     fn visit_extern_crate(&mut self, id: NodeId) {

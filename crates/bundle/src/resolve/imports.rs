@@ -90,8 +90,8 @@ impl<'a> Program<'a> {
             Rc::new(self.resolve_path(&path, namespace, self.site_of(import), Usage::Import));
         let underway = &mut self.memo.underway;
         underway.stack.pop();
-        let size = |resolved: &Resolved| (resolved.found.defs.len(), resolved.found.via.len());
-        underway.has_changed |= size(&resolved) != size(&earlier);
+        underway.has_changed |= resolved.found.defs != earlier.found.defs
+            || resolved.found.via.len() != earlier.found.via.len();
         if cycles == self.memo.cycles {
             underway.partial.remove(&key);
             self.memo

@@ -6,13 +6,13 @@ mod memo;
 mod names;
 mod traits;
 
-use crate::Edition;
 use crate::ids::{CrateId, NodeId};
 use crate::load::Site;
 use crate::program::{Extern, Program, Supply};
 use crate::syntax::item::ItemKind;
 use crate::syntax::path::Path;
 use crate::syntax::{Kind, Token};
+use crate::{Edition, std_names};
 
 pub use macros::{Callee, MacroRoute, ResolvedMacro};
 pub use memo::Memo;
@@ -90,6 +90,14 @@ impl<'a> Found<'a> {
         }
         add_new(&mut self.defs, &other.defs);
         add_new(&mut self.via, &other.via);
+    }
+
+    /// The name that it has, if it is or may be from outside the bundle.
+    pub fn outside(&self) -> Option<&'a str> {
+        self.defs.iter().find_map(|def| match def {
+            Def::Outside(name) => Some(*name),
+            _ => None,
+        })
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
@@ -268,8 +276,32 @@ impl<'a> Program<'a> {
             Some(target) if found.defs.is_empty() => {
                 (Found::of(self.def_of(target)), Start::Prelude(target))
             }
+            None if found.defs.is_empty() && usage == Usage::Import => (
+                self.implicit(head.text, namespace, krate).unwrap_or(found),
+                start,
+            ),
             _ => (found, start),
         }
+    }
+
+    /// What an import such as `use format as text;` finds with no declaration.
+    fn implicit(
+        &mut self,
+        name: &'a str,
+        namespace: Namespace,
+        krate: CrateId,
+    ) -> Option<Found<'a>> {
+        let imported = (namespace == Namespace::Macro)
+            .then(|| self.imported_macro(name, krate))
+            .flatten();
+        let is_of_std = match namespace {
+            Namespace::Macro => std_names::is_macro(name),
+            Namespace::Type | Namespace::Value => std_names::is_in_prelude(name),
+        };
+        let imported = imported
+            .map(|(_, found)| found)
+            .filter(|found| found.nodes().next().is_some());
+        imported.or(is_of_std.then(|| Found::of(Def::Outside(name))))
     }
 
     pub fn def_of(&mut self, target: Extern<'a>) -> Def<'a> {

@@ -96,6 +96,28 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Whether a new `name` in `module` could reach, through `use super::*`, live code that has that
+    /// name from another glob. The two would be ambiguous there.
+    pub fn is_contested(&mut self, module: NodeId, name: &'a str) -> bool {
+        let is_within = |&id: &NodeId| {
+            id != module
+                && self.nodes[id].is_kept
+                && self.ancestors(id).any(|outer| outer == module)
+        };
+        let inner: Vec<_> = self
+            .loading
+            .modules_with_globs
+            .iter()
+            .copied()
+            .filter(is_within)
+            .collect();
+        inner.into_iter().any(|inner| {
+            let found = self.lookup(inner, name, Namespace::Type, Viewer::Inside);
+            let is_crate = |node: NodeId| self.nodes[node].parent.is_none();
+            !self.is_declared_around(inner, name) && !found.nodes().all(is_crate)
+        })
+    }
+
     pub fn lookup(
         &mut self,
         module: NodeId,

@@ -261,10 +261,9 @@ fn classify(tokens: Tokens, start: usize) -> Option<(ItemKind, usize)> {
 /// The tokens before the body or the semicolon. Braces within `<..>` are const arguments.
 fn header_length(tokens: Tokens) -> Option<usize> {
     let mut depth = 0;
-    tokens.iter().position(|token| {
-        depth += token.angles();
-        let is_block = token.is("{")
-            || matches!(
+    (0..tokens.len()).find(|&index| { let token = &tokens[index]; depth += token.angles();
+let is_of_macro = matches!(&tokens[..index], [.., name, bang] if bang.is("!") && !name.is("->") && !name.is("for"));
+let is_block = (token.is("{") && !is_of_macro) || matches!(
                 token.kind,
                 Kind::Fragment(Fragment::Block) | Kind::Variable(Fragment::Block)
             );

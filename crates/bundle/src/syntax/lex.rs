@@ -13,7 +13,7 @@ use crate::{Cause, Diagnostic, limits};
 /// Why a text is not a token tree, and where.
 pub struct LexError {
     pub cause: Cause,
-    pub diagnostic: Diagnostic,
+    pub diagnostic: Box<Diagnostic>,
     pub span: Range<Pos>,
 }
 
@@ -36,7 +36,7 @@ pub fn lex<'a>(arena: &'a Bump, text: &'a str, start: Pos) -> Result<Lexed<'a>, 
         let width = text[offset..].chars().next().map_or(0, char::len_utf8);
         LexError {
             cause: Cause::Source,
-            diagnostic: describe_stop(&text[offset..]),
+            diagnostic: describe_stop(&text[offset..]).into(),
             span: lexer.span(offset..offset + width),
         }
     })?;
@@ -212,7 +212,7 @@ fn too_deep(span: Range<Pos>) -> LexError {
     let diagnostic = Diagnostic::new(message, "move the inner part into a function or a variable");
     LexError {
         cause: Cause::Refused,
-        diagnostic,
+        diagnostic: diagnostic.into(),
         span,
     }
 }
@@ -238,7 +238,7 @@ pub fn check_expression_length(tokens: Tokens, enclosing: usize) -> Result<(), L
             let diagnostic = Diagnostic::new(message, "split it into several statements");
             return Err(LexError {
                 cause: Cause::Refused,
-                diagnostic,
+                diagnostic: diagnostic.into(),
                 span: token.span(),
             });
         }

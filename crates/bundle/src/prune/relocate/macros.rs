@@ -1,0 +1,118 @@
+//! The names of macros. Those that libraries export are renamed, since they all land in one root.
+
+use crate::ids::{CrateId, NodeId};
+use crate::load::Site;
+use crate::program::{Extern, Import, MacroForm, Patch, Role};
+use crate::prune::Pruner;
+use crate::resolve::{Callee, MacroRoute, ResolvedMacro, Start};
+use crate::syntax::Token;
+use crate::syntax::token::any_suffix;
+
+impl<'a> Pruner<'_, 'a> {
+    pub fn rename_if_exported(&mut self, definition: NodeId) {
+        let node = &self.program.nodes[definition];
+        let Some(name) = node
+            .item
+            .name()
+            .filter(|_| self.program.is_renamed(definition))
+        else {
+            return;
+        };
+        // A macro that is given the name may use it for something else too.
+        let mut siblings = node
+            .parent
+            .iter()
+            .flat_map(|&parent| &self.program.nodes[parent].children)
+            .filter(|_| node.depth > 0);
+        let has_other_use = siblings.any(|&sibling| any_suffix(self.program.nodes[sibling].item.tokens, &mut |rest| {
+    matches!(rest, [before, same, after, ..] if same.lo == name.lo && same.text == name.text && !before.is("!") && !after.is("!"))
+}));
+        if has_other_use {
+            self.program.rewrites.patch(name.lo, Patch::Conflict);
+        }
+        // Each call that `local_inner_macros` would redirect is given its path instead.
+        if let Some([_, list]) = node.attr("macro_export").map(|export| export.tokens) {
+            self.program
+                .rewrites
+                .patch(list.lo, Patch::Delete { end: list.hi });
+        }
+        self.program
+            .rewrites
+            .rename_macro(name.lo, definition, MacroForm::Name);
+    }
+
+    pub(super) fn note_macro_name(&mut self, name: &Token<'a>, site: Site) {
+        if self.program.crate_at(site) != CrateId::OWN {
+            self.program.rewrites.macros_in_libraries.insert(name.text);
+        }
+    }
+
+    /// For a call by a lone `name`, followed by `bang`.
+    pub fn relocate_macro_name(
+        &mut self,
+        name: &Token<'a>,
+        bang: Option<&Token<'a>>,
+        found: &ResolvedMacro<'a>,
+        site: Site,
+    ) {
+        let renamed = match &found.callee {
+            Callee::Rules(macros) => macros
+                .iter()
+                .copied()
+                .find(|&definition| self.program.is_renamed(definition)),
+            Callee::Outside(_) | Callee::Procedural(_) => None,
+        };
+        self.note_macro_name(name, site);
+        self.program.rewrites.note_meaning(name.lo, renamed);
+        match (found.route, renamed) {
+            (MacroRoute::Textual, Some(definition)) => {
+                let is_direct = bang.is_some_and(|bang| self.program.are_adjacent(name, bang));
+                // The name alone is in scope here, but a template may be expanded elsewhere too.
+                let form = if is_direct && !site.has_written(name) {
+                    MacroForm::Path
+                } else {
+                    MacroForm::Name
+                };
+                self.program
+                    .rewrites
+                    .rename_macro(name.lo, definition, form);
+            }
+            (MacroRoute::MacroUse(source), definition) => {
+                let module = self.program.named_module(site.scope);
+                self.program.rewrites.import(
+                    module,
+                    Import::Macro {
+                        name: name.text,
+                        source,
+                        definition,
+                    },
+                );
+            }
+            (MacroRoute::OwnCrate, _) => {
+                if let Some(krate) = self
+                    .program
+                    .local_inner_crate(name)
+                    .filter(|&krate| krate != CrateId::OWN)
+                {
+                    self.program.rewrites.patch(
+                        name.lo,
+                        Patch::Root(Extern::Crate(krate), format!("::{}", name.spelling())),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// For an import that names a macro in textual scope along with a function or a type.
+    pub fn relocate_textual_namesake(&mut self, id: NodeId, start: Start<'a>) {
+        let node = &self.program.nodes[id];
+        let (Role::Import(leaf), Start::Textual(definition)) = (&node.role, start) else {
+            return;
+        };
+        // A library's root has the macro under its old name. Elsewhere no one path leads to both.
+        if self.program.is_renamed(definition) && self.program.nodes[node.scope].parent.is_some() {
+            self.program.rewrites.patch(leaf.end.lo, Patch::Conflict);
+        }
+    }
+}
