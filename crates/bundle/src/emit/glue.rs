@@ -1,13 +1,13 @@
 //! The lines that solder adds so that modules can stand in for crates.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use super::Printer;
 use super::names::spelled;
 use crate::Edition;
-use crate::cfg::{combine, common_platform};
+use crate::cfg::common_platform;
 use crate::ids::{CrateId, NodeId};
 use crate::program::{Extern, Import, ModuleForm, Printing, Program, Treatment};
 use crate::sources::Pos;
@@ -137,9 +137,7 @@ impl Printer<'_, '_> {
                 } => {
                     // Its old path may lead to a function or a module as well.
                     let path = match definition {
-                        Some(definition) => {
-                            format!("crate::{}", self.names.exported_macro(program, definition))
-                        }
+                        Some(definition) => self.macro_path(definition),
                         None => format!("{}::{}", self.names.root(program, source), spelled(name)),
                     };
                     (
@@ -152,45 +150,6 @@ impl Printer<'_, '_> {
             lines.insert(guarded(condition, format!("use {};", aliased(&path, name))));
         }
         self.paragraph(lines, indent);
-    }
-
-    /// Gives a library's exported macros their old names back.
-    pub(super) fn exported_macros(&mut self, module: NodeId) {
-        let program = self.program;
-        if program.nodes[module].parent.is_some() {
-            return;
-        }
-        let nodes = program.crates[self.krate()].nodes.iter().copied();
-        let exported = nodes.filter(|&id| program.nodes[id].is_kept && program.is_renamed(id));
-        let by_name: BTreeMap<_, _> = exported.map(|id| (program.nodes[id].name(), id)).collect();
-        let line = |(name, id)| {
-            let path = format!("crate::{}", self.names.exported_macro(program, id));
-            guarded(
-                self.condition_of_macro(id),
-                format!("pub use {};", aliased(&path, name)),
-            )
-        };
-        let lines = by_name.into_iter().map(line).collect();
-        self.paragraph(lines, &self.page.margin.clone());
-    }
-
-    /// The `cfg` under which any kept macro of this name and crate exists.
-    fn condition_of_macro(&self, definition: NodeId) -> Option<String> {
-        let (program, node) = (self.program, &self.program.nodes[definition]);
-        let root = program.nodes[program.crates[node.krate].root?].module()?;
-        let namesakes = root.names.get(node.name())?.iter().copied();
-        let mut cases = Vec::new();
-        for id in namesakes.filter(|&id| program.nodes[id].is_kept && program.is_renamed(id)) {
-            let around = program
-                .ancestors(id)
-                .flat_map(|id| &program.nodes[id].conditions);
-            let parts: Vec<_> = around
-                .chain(self.names.platform(node.krate))
-                .cloned()
-                .collect();
-            cases.push((!parts.is_empty()).then(|| combine("all", parts))?);
-        }
-        Some(combine("any", cases))
     }
 
     /// What the libraries need of the crate's root.
@@ -250,7 +209,7 @@ impl Printer<'_, '_> {
             .any(|(imported, _)| *imported == target)
     }
 
-    fn paragraph(&mut self, lines: BTreeSet<String>, indent: &str) {
+    pub(super) fn paragraph(&mut self, lines: BTreeSet<String>, indent: &str) {
         if !lines.is_empty() {
             self.page.empty_line(indent);
             lines.iter().for_each(|line| self.page.line(line, indent));
@@ -259,7 +218,7 @@ impl Printer<'_, '_> {
     }
 }
 
-fn guarded(condition: Option<String>, line: String) -> String {
+pub fn guarded(condition: Option<String>, line: String) -> String {
     condition
         .map(|condition| format!("#[cfg({condition})] "))
         .unwrap_or_default()

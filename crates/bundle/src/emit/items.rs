@@ -29,7 +29,7 @@ impl<'a> Printer<'_, 'a> {
         self.enter(id);
         self.cursor = self.module_head(id);
         self.module_items(id);
-        self.exported_macros(id);
+        self.exported_macros(id, &self.page.margin.clone());
         self.page.margin = margin;
         self.page.new_line(&indent);
         self.page.put("}", None);
@@ -281,11 +281,15 @@ impl<'a> Printer<'_, 'a> {
     }
 
     fn inline_module(&mut self, id: NodeId, braces: &Token<'a>) {
-        let outer = self.module;
+        let (outer, indent) = (self.module, self.page.indentation());
         self.open(braces);
         self.enter(id);
         self.cursor = self.module_head(id);
         self.module_items(id);
+        self.exported_macros(id, &(indent.clone() + INDENT));
+        if self.page.is_at_line_start() {
+            self.page.new_line(&indent);
+        }
         self.close(braces);
         self.enter(outer);
     }

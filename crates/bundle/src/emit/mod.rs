@@ -3,6 +3,7 @@
 //! Every token is copied from the source, unless the analysis has noted a patch for it.
 
 mod attrs;
+mod exports;
 mod glue;
 mod imports;
 mod items;

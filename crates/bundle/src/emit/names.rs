@@ -10,6 +10,8 @@ use crate::syntax::item::ItemKind;
 
 pub struct Names {
     modules: FxHashMap<CrateId, String>,
+    /// The kept macros that each library exports.
+    exported: FxHashMap<CrateId, Vec<NodeId>>,
     /// The new name of each exported macro, by its crate and its old name.
     macros: FxHashMap<(CrateId, String), String>,
     /// The `cfg` of each crate that only some platforms depend on.
@@ -66,17 +68,33 @@ impl Names {
             .keys()
             .filter_map(|&krate| Some((krate, platform(program, krate)?)))
             .collect();
-        let macros = macro_names(program, &modules);
-        Self {
+        let exported_by = |krate: CrateId| {
+            let nodes = program.crates[krate].nodes.iter().copied();
+            nodes
+                .filter(|&id| program.nodes[id].is_kept && program.is_renamed(id))
+                .collect()
+        };
+        let exported = modules
+            .keys()
+            .map(|&krate| (krate, exported_by(krate)))
+            .collect();
+        let mut names = Self {
             modules,
-            macros,
+            exported,
+            macros: FxHashMap::default(),
             platforms,
-        }
+        };
+        names.macros = macro_names(program, &names);
+        names
     }
 
     /// The name of a library's module.
     pub fn module(&self, krate: CrateId) -> Option<&str> {
         self.modules.get(&krate).map(String::as_str)
+    }
+
+    pub fn exported(&self, krate: CrateId) -> &[NodeId] {
+        self.exported.get(&krate).map_or(&[], Vec::as_slice)
     }
 
     pub fn platform(&self, krate: CrateId) -> Option<&String> {
@@ -105,18 +123,12 @@ impl Names {
 }
 
 /// Each is `module_macro`, made longer until no source has that word.
-fn macro_names(
-    program: &Program,
-    modules: &FxHashMap<CrateId, String>,
-) -> FxHashMap<(CrateId, String), String> {
+fn macro_names(program: &Program, known: &Names) -> FxHashMap<(CrateId, String), String> {
     let mut names = FxHashMap::default();
     let mut taken = FxHashSet::default();
     for krate in program.kept_crates() {
-        let nodes = program.crates[krate].nodes.iter().copied();
-        let exported: Vec<_> = nodes
-            .filter(|&id| program.nodes[id].is_kept && program.is_renamed(id))
-            .collect();
-        let Some(module) = modules.get(&krate).filter(|_| !exported.is_empty()) else {
+        let exported = known.exported(krate);
+        let Some(module) = known.module(krate).filter(|_| !exported.is_empty()) else {
             continue;
         };
         let prefix = format!("{module}_");
@@ -127,7 +139,7 @@ fn macro_names(
                 .map(|(start, _)| &file.text[start..]);
             taken.extend(starts.filter_map(|rest| words(rest).next().map(String::from)));
         }
-        for old in exported.into_iter().map(|id| program.nodes[id].name()) {
+        for old in exported.iter().map(|&id| program.nodes[id].name()) {
             names.entry((krate, old.to_owned())).or_insert_with(|| {
                 let mut name = format!("{prefix}{old}");
                 while !taken.insert(name.clone()) {

@@ -47,6 +47,10 @@ impl Page {
         self.breaks = 2;
     }
 
+    pub fn is_at_line_start(&self) -> bool {
+        self.breaks > 0
+    }
+
     /// The indentation of the line that the next text goes on.
     pub fn indentation(&self) -> String {
         let line = self.draft.text.rsplit('\n').next().unwrap_or_default();

@@ -155,12 +155,12 @@ impl<'a> Printer<'_, 'a> {
     }
 
     fn macro_name(&self, definition: NodeId, form: MacroForm) -> String {
-        let name = self.names.exported_macro(self.program, definition);
+        let path = self.macro_path(definition);
         match form {
-            MacroForm::Name => name,
-            MacroForm::Path => format!("crate::{name}"),
+            MacroForm::Name => self.names.exported_macro(self.program, definition),
+            MacroForm::Path => path,
             MacroForm::Import => format!(
-                "crate::{name} as {}",
+                "{path} as {}",
                 spelled(self.program.nodes[definition].name())
             ),
         }

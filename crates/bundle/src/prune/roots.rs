@@ -54,8 +54,9 @@ impl<'a> Pruner<'_, 'a> {
             }
             (Role::Call(Call::Unmatched), _) => self.keep_with_crate(id),
             (Role::Plain, ItemKind::Fn | ItemKind::Value) if !node.is_kept => {
-                let is_check = node.name() == "_" && self.program.crates[node.krate].is_local();
-                if self.is_link_time(id) || is_check || self.reaches_far(node.item.after_keyword())
+                if self.is_link_time(id)
+                    || node.name() == "_"
+                    || self.reaches_far(node.item.after_keyword())
                 {
                     self.keep_with_crate(id);
                 }
@@ -217,13 +218,16 @@ fn names_own_type(tokens: Tokens, code: Tokens) -> bool {
     walk(tokens, &mut |token| {
         header.extend(token.is_ident().then_some(token.text))
     });
-    any_suffix(code, &mut |tokens| match tokens {
-        [word, dollar, name, ..] if dollar.is("$") => {
-            word.is_any(&["struct", "enum"]) && header.contains(name.text)
-        }
-        [word, name, ..] => {
-            word.is_any(&["struct", "enum", "union", "trait"]) && header.contains(name.text)
-        }
-        _ => false,
-    })
+    // In a template, `$trait` is a variable and `struct $name` a declaration.
+    let declares = |tokens: Tokens| {
+        let mut words = tokens.iter().enumerate().filter(|&(index, word)| {
+            word.is_any(&["struct", "enum", "union", "trait"])
+                && !tokens[..index].last().is_some_and(|last| last.is("$"))
+        });
+        words.any(|(index, _)| {
+            let name = tokens[index + 1..].iter().find(|token| !token.is("$"));
+            name.is_some_and(|name| name.is_segment() && header.contains(name.text))
+        })
+    };
+    declares(code) || any_suffix(code, &mut |rest| declares(rest[0].inner))
 }
