@@ -4,6 +4,7 @@
 //! each such crate is cut out of the bundle and compiled by itself. Going up, their fixes keep the
 //! old meaning. Going down there are no fixes, only warnings.
 
+mod guards;
 mod rustc;
 mod screen;
 mod units;
@@ -31,8 +32,8 @@ const CHANGES_OF_MEANING: [&str; 11] = [
     "tail_expr_drop_order",
 ];
 
-/// Lints whose fixes the bundle has no need of.
-const HARMLESS: [&str; 2] = ["static_mut_refs", "unsafe_op_in_unsafe_fn"];
+/// Lints whose fixes the bundle has no need of. `unsafe_op_in_unsafe_fn` goes by its error code.
+const HARMLESS: [&str; 2] = ["static_mut_refs", "E0133"];
 
 /// One fix may lie within another, and then has to wait for the next round.
 const MOST_ROUNDS: usize = 4;
@@ -104,6 +105,7 @@ pub fn reconcile(
         draft.apply(&edits);
     }
     program.warnings.extend(screened.into_values().flatten());
+    program.warn_of_guards();
     Ok(())
 }
 

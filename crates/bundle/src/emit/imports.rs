@@ -24,7 +24,8 @@ impl<'a> Printer<'_, 'a> {
         self.walk(std::slice::from_ref(keyword), Context::Code);
         self.page.space();
         self.use_tree(tree, &kept);
-        self.page.put(";", Some(semicolon.lo));
+        self.cursor = semicolon.lo;
+        self.walk(std::slice::from_ref(semicolon), Context::Code);
     }
 
     fn use_tree(&mut self, tree: Tokens<'a>, kept: &[Pos]) {

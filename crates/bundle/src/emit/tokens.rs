@@ -129,6 +129,14 @@ impl<'a> Printer<'_, 'a> {
                 format!("in {}", self.names.root(program, Extern::Crate(*krate))),
             ),
             Patch::Macro(definition, form) => (token.hi, self.macro_name(*definition, *form)),
+            Patch::AlsoExport(definition, name) => (
+                token.hi,
+                format!(
+                    "; pub use {} as {};",
+                    self.macro_path(*definition),
+                    spelled(name)
+                ),
+            ),
             Patch::Option(true) => {
                 let last = if is_at(tokens, 1, "=") {
                     2 + usize::from(is_at(tokens, 2, "$"))

@@ -169,6 +169,13 @@ impl<'a> Matcher<'_, 'a> {
                 Kind::Variable(fragment) => {
                     let length = self.fragment(fragment, &input[at..])?;
                     let variable = self.rule.variable(expected.text).ok_or(Mismatch::Fatal)?;
+                    // A rule that takes one token at a time may be counting them.
+                    if fragment == Fragment::Tt
+                        && input[at].kind == Kind::Doc
+                        && !matches!(level, Level::Round(_))
+                    {
+                        self.required_docs.push(input[at].lo);
+                    }
                     self.log
                         .push((variable, Event::Capture(&input[at..at + length])));
                     at += length;

@@ -47,6 +47,8 @@ pub struct Program<'a> {
     /// The crates of another edition whose macros other crates call, each with the warnings to give
     /// if rustc cannot check those calls.
     pub screened: BTreeMap<CrateId, Vec<Diagnostic>>,
+    /// What each `if let .. else` matches on, where edition 2024 changes when that is dropped.
+    pub moved_scrutinees: Vec<Tokens<'a>>,
     pub warnings: Vec<Diagnostic>,
     error: Option<Error>,
 }
@@ -154,6 +156,7 @@ impl<'a> Program<'a> {
             data_files: Vec::new(),
             token_budget: limits::MACRO_TOKENS,
             screened: BTreeMap::new(),
+            moved_scrutinees: Vec::new(),
             warnings: Vec::new(),
             error: None,
         }

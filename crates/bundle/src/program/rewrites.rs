@@ -66,6 +66,8 @@ pub enum Patch<'a> {
     /// The `crate` of `pub(crate)`.
     Within(CrateId),
     Macro(NodeId, MacroForm),
+    /// The semicolon of a `use`, after which a renamed macro is exported under this name too.
+    AlsoExport(NodeId, &'a str),
     /// Whether the `cfg` option that starts here holds.
     Option(bool),
     /// The semicolon of a `mod` line, where the file's items go.

@@ -62,6 +62,7 @@ pub fn prune(program: &mut Program, roots: &[NodeId]) {
     pruner.need_all(roots.iter().copied());
     pruner.link(CrateId::OWN);
     pruner.run();
+    pruner.warn_of_ambiguities();
     pruner.relocate_crate_names();
     pruner.relocate_crate_keywords();
 }

@@ -100,7 +100,10 @@ impl<'a> Pruner<'_, 'a> {
                 self.relocate_visibility(rest[1].inner, spot.site);
                 return index + 2;
             }
-            Kind::Ident if token.is("if") => self.program.screen_edition(rest, spot.site),
+            Kind::Ident if token.is("if") => {
+                self.program.screen_edition(rest, spot.site);
+                self.program.note_if(rest);
+            }
             Kind::Ident if token.is("dyn") && is_at(rest, 1, "::") && token.hi != rest[1].lo => {}
             Kind::Ident | Kind::RawIdent | Kind::Crate(_) => {
                 return self.scan_path_at(tokens, index, spot);

@@ -123,6 +123,28 @@ impl<'a> Pruner<'_, 'a> {
         }
     }
 
+    /// Between crates rustc lets the first of two globs win. Within one, it may choose the other.
+    pub(super) fn warn_of_ambiguities(&mut self) {
+        for candidates in std::mem::take(&mut self.program.memo.ambiguous) {
+            if let [first, second, ..] = candidates[..]
+                && candidates.iter().all(|&id| self.program.nodes[id].is_kept)
+            {
+                let (first, second) = (&self.program.nodes[first], &self.program.nodes[second]);
+                let message = format!(
+                    "`{}` is ambiguous: globs export it from both `{}` and `{}`",
+                    first.name(),
+                    self.program.full_path(first.scope),
+                    self.program.full_path(second.scope)
+                );
+                self.program.warn(
+                    second.landmark(),
+                    message,
+                    "export the one that you mean by its name",
+                );
+            }
+        }
+    }
+
     fn visit_import(&mut self, id: NodeId) {
         let namespaces = [Namespace::Type, Namespace::Value, Namespace::Macro];
         let all = namespaces.map(|namespace| self.program.resolve_import(id, namespace));

@@ -1,5 +1,6 @@
 //! The answers that resolution has given.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::rc::Rc;
 
@@ -15,6 +16,8 @@ use crate::ids::{CrateId, NodeId};
 pub struct Memo<'a> {
     /// The crates that may still gain names.
     pub unsettled: Vec<CrateId>,
+    /// What each name may mean that a library exports through two globs.
+    pub ambiguous: BTreeSet<Vec<NodeId>>,
     pub underway: Underway<'a>,
     pub(super) names: Answers<Query<'a>, Found<'a>>,
     pub(super) imports: Answers<(NodeId, Namespace), Resolved<'a>>,

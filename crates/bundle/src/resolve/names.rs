@@ -149,6 +149,9 @@ impl<'a> Program<'a> {
         let cycles = self.memo.cycles;
         let found = Rc::new(self.search_module(query, visited));
         visited.insert((query.module, query.viewer), Some(Rc::clone(&found)));
+        if query.viewer == Viewer::OtherCrate && self.is_ambiguous(&found, query.name) {
+            self.memo.ambiguous.insert(found.nodes().collect());
+        }
         let module = &self.nodes[query.module];
         // A block gains items after its crate has settled.
         if (is_outermost || cycles == self.memo.cycles) && !module.is_block() {
@@ -156,6 +159,16 @@ impl<'a> Program<'a> {
                 .remember_name(module.krate, query, Rc::clone(&found));
         }
         found
+    }
+
+    /// Whether rustc too would find several items, rather than one that a `cfg` or a private name decides.
+    fn is_ambiguous(&self, found: &Found<'a>, name: &str) -> bool {
+        let is_hidden = |node: NodeId| {
+            self.nodes[node].name() == name && !self.is_visible(node, Viewer::OtherCrate)
+        };
+        let mut nodes = found.nodes().chain(found.via.iter().copied());
+        found.defs.len() > 1
+            && !nodes.any(|node| self.nodes[node].is_conditional || is_hidden(node))
     }
 
     fn search_module(&mut self, query: Query<'a>, visited: &mut Visited<'a>) -> Found<'a> {

@@ -10,6 +10,7 @@
 //! | `present: text` | Text that a readable bundle must keep |
 //! | `judge-edition: 2021` | The one edition that the judge offers |
 //! | `may-decline: word` | A refusal or a warning with this word and a place passes too |
+//! | `warns: word` | There is a warning with this word. Otherwise there is none |
 
 use std::env;
 use std::path::Path;
@@ -71,6 +72,7 @@ struct Expectation<'a> {
     present: Vec<&'a str>,
     judge_edition: Option<Edition>,
     may_decline: Option<&'a str>,
+    warns: Option<&'a str>,
 }
 
 impl<'a> Expectation<'a> {
@@ -86,6 +88,7 @@ impl<'a> Expectation<'a> {
                 Some(("absent", names)) => expectation.absent.extend(names.split(' ')),
                 Some(("present", text)) => expectation.present.push(text),
                 Some(("may-decline", word)) => expectation.may_decline = Some(word),
+                Some(("warns", word)) => expectation.warns = Some(word),
                 Some(("judge-edition", year)) => {
                     let edition = Edition::ALL.into_iter().find(|e| e.as_str() == year);
                     expectation.judge_edition = Some(edition.expect("an edition"));
@@ -103,6 +106,7 @@ impl<'a> Expectation<'a> {
             Err(error) if self.excuses(&error.diagnostic) => return Ok(()),
             Err(error) => return Err(format!("is refused: {error}")),
         };
+        self.check_warnings(&bundle.warnings)?;
         if bundle.source != *compiled {
             let output = Submission::new(&bundle).output("");
             match output.and_then(|printed| self.check_output(&printed)) {
@@ -112,6 +116,17 @@ impl<'a> Expectation<'a> {
             }
         }
         self.check_text(&bundle.source, mode)
+    }
+
+    fn check_warnings(&self, warnings: &[Diagnostic]) -> Result<(), String> {
+        match (warnings.first(), self.warns) {
+            (Some(warning), Some(word)) if warning.message.contains(word) => Ok(()),
+            (Some(warning), _) if self.may_decline.is_none() => {
+                Err(format!("comes with a warning: {warning}"))
+            }
+            (None, Some(word)) => Err(format!("has no warning about `{word}`")),
+            _ => Ok(()),
+        }
     }
 
     fn excuses(&self, diagnostic: &Diagnostic) -> bool {

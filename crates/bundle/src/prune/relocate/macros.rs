@@ -4,7 +4,7 @@ use crate::ids::{CrateId, NodeId};
 use crate::load::Site;
 use crate::program::{Extern, Import, MacroForm, Patch, Role};
 use crate::prune::Pruner;
-use crate::resolve::{Callee, MacroRoute, ResolvedMacro, Start};
+use crate::resolve::{Callee, Def, MacroRoute, Namespace, ResolvedMacro, Start};
 use crate::syntax::Token;
 use crate::syntax::token::any_suffix;
 
@@ -65,6 +65,28 @@ impl<'a> Pruner<'_, 'a> {
         self.note_macro_name(name, site);
         self.program.rewrites.note_meaning(name.lo, renamed);
         match (found.route, renamed) {
+            // Where the `cfg` is off the name means another macro, so it must stay.
+            (MacroRoute::Textual, Some(definition))
+                if self.program.nodes[definition].is_conditional =>
+            {
+                let module = self.program.named_module(site.scope);
+                let by_path = self
+                    .program
+                    .lookup_around(module, name.text, Namespace::Macro);
+                if self.program.is_declared_around(module, name.text) && !by_path.defs.is_empty() {
+                    self.need_found(&by_path);
+                } else {
+                    let source = Extern::Crate(self.program.nodes[definition].krate);
+                    self.program.rewrites.import(
+                        module,
+                        Import::Macro {
+                            name: name.text,
+                            source,
+                            definition: Some(definition),
+                        },
+                    );
+                }
+            }
             (MacroRoute::Textual, Some(definition)) => {
                 let is_direct = bang.is_some_and(|bang| self.program.are_adjacent(name, bang));
                 // The name alone is in scope here, but a template may be expanded elsewhere too.
@@ -104,15 +126,29 @@ impl<'a> Pruner<'_, 'a> {
         }
     }
 
-    /// For an import that names a macro in textual scope along with a function or a type.
+    /// For an import that names a renamed macro in textual scope along with a function or a type.
     pub fn relocate_textual_namesake(&mut self, id: NodeId, start: Start<'a>) {
         let node = &self.program.nodes[id];
         let (Role::Import(leaf), Start::Textual(definition)) = (&node.role, start) else {
             return;
         };
-        // A library's root has the macro under its old name. Elsewhere no one path leads to both.
-        if self.program.is_renamed(definition) && self.program.nodes[node.scope].parent.is_some() {
-            self.program.rewrites.patch(leaf.end.lo, Patch::Conflict);
+        let (Some(semicolon), true) =
+            (node.item.tokens.last(), self.program.is_renamed(definition))
+        else {
+            return;
+        };
+        let (name, scope) = (leaf.end.text, node.scope);
+        // With a new name, the import can go through the old one, once the module has that.
+        let can_add_old_name = leaf.rename.is_some() && node.item.attrs().is_empty();
+        let by_path = self.program.lookup_around(scope, name, Namespace::Macro);
+        let is_root = self.program.nodes[scope].parent.is_none();
+        match by_path.defs == [Def::Node(definition)] {
+            true if is_root || !can_add_old_name => self.need_found(&by_path),
+            _ if can_add_old_name => self
+                .program
+                .rewrites
+                .patch(semicolon.lo, Patch::AlsoExport(definition, name)),
+            _ => self.program.rewrites.patch(semicolon.lo, Patch::Conflict),
         }
     }
 }

@@ -178,6 +178,8 @@ fn type_check(project: &Project, name: &str, root: &str) -> Result<String, Strin
     let mut rustc = rustc();
     rustc.args([root, "--crate-name", name, "--edition=2021", "-L."]);
     rustc.args(["--emit=metadata", "--error-format=json", "-Awarnings"]);
+    // rustc puts up with these only between crates, and means to stop.
+    rustc.args(["-Dambiguous_glob_imports", "-Dambiguous_glob_reexports"]);
     rustc.args(root.ends_with("lib.rs").then_some("--crate-type=lib"));
     for (dependency, _) in CRATES.iter().take_while(|(other, _)| *other != name) {
         rustc.arg(format!("--extern={dependency}=lib{dependency}.rmeta"));
