@@ -34,6 +34,8 @@ impl Job {
     fn run(&self) -> Result<Usage> {
         let mut command = Command::new(&self.program);
         command.args(self.arguments).current_dir(&self.directory);
+        // cargo sets this for its subcommands, and cargo-equip insists on it.
+        command.env("CARGO", env!("CARGO"));
         measure::run(
             command
                 .stdout(File::create(&self.output)?)

@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::globs::GlobIndex;
 use super::imports::Underway;
 use super::names::Query;
 use super::traits::InScope;
-use super::{Found, Namespace, Resolved};
+use super::{Found, Namespace, Resolved, Viewer};
 use crate::ids::{CrateId, NodeId};
 
 #[derive(Default)]
@@ -21,6 +22,7 @@ pub struct Memo<'a> {
     pub underway: Underway<'a>,
     pub(super) names: Answers<Query<'a>, Found<'a>>,
     pub(super) imports: Answers<(NodeId, Namespace), Resolved<'a>>,
+    pub(super) globs: FxHashMap<(NodeId, Viewer), GlobIndex<'a>>,
     pub(super) traits: FxHashMap<NodeId, Rc<Vec<InScope<'a>>>>,
     /// Counts the times that a search met itself. An answer found meanwhile may be partial.
     pub(super) cycles: usize,

@@ -181,10 +181,7 @@ impl<'a> Program<'a> {
         let Some(module) = self.nodes[query.module].module() else {
             return found;
         };
-        let (declared, glob_count) = (
-            module.names.get(query.name).cloned().unwrap_or_default(),
-            module.globs.len(),
-        );
+        let declared = module.names.get(query.name).cloned().unwrap_or_default();
         let mut hidden = Vec::new();
         let mut shadows_globs = false;
         for node in declared {
@@ -204,13 +201,8 @@ impl<'a> Program<'a> {
         if shadows_globs {
             return found;
         }
-        for index in 0..glob_count {
-            let glob = self.nodes[query.module]
-                .module()
-                .map_or(query.module, |module| module.globs[index]);
-            if self.is_visible(glob, query.viewer)
-                && let Some(through) = self.search_glob(glob, query, visited)
-            {
+        for glob in self.globs_for(query.module, query.name, query.viewer) {
+            if let Some(through) = self.search_glob(glob, query, visited) {
                 found.merge(&through);
                 // A private `fn drop` beside `pub use a::*` hides `a::drop` from other modules.
                 found.merge(&Found {

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Kind, Token, Tokens};
+use super::{Kind, Token, Tokens, trivia};
 use crate::sources::Pos;
 use crate::{Cause, Diagnostic, limits};
 
@@ -29,6 +29,7 @@ pub fn lex<'a>(arena: &'a Bump, text: &'a str, start: Pos) -> Result<Lexed<'a>, 
         arena,
         text,
         start,
+        cursor: text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len(),
         pending: Vec::new(),
     };
     let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
@@ -103,6 +104,8 @@ struct Lexer<'a> {
     arena: &'a Bump,
     text: &'a str,
     start: Pos,
+    /// The end of the last token.
+    cursor: usize,
     /// The tokens of every group that is still open.
     pending: Vec<Token<'a>>,
 }
@@ -116,34 +119,46 @@ impl<'a> Lexer<'a> {
         Token::new(kind, &self.text[bytes.clone()], self.span(bytes))
     }
 
+    /// Moves past the next `length` bytes that are not blanks or comments, and returns them.
+    /// proc-macro2 could say where each token is, but that takes longer than lexing does.
+    fn take(&mut self, length: usize) -> Range<usize> {
+        let start = self.text.len() - trivia::skip_to_doc(&self.text[self.cursor..]).len();
+        self.cursor = start + length;
+        start..self.cursor
+    }
+
     fn sequence(&mut self, stream: TokenStream, depth: usize) -> Result<Tokens<'a>, LexError> {
         let base = self.pending.len();
         let mut trees = stream.into_iter().peekable();
         while let Some(tree) = trees.next() {
-            let mut bytes = tree.span().byte_range();
+            let mut bytes = self.take(length(&tree));
             let token = match tree {
                 TokenTree::Group(group) => {
                     if depth >= limits::NESTING {
                         return Err(too_deep(self.span(bytes)));
                     }
-                    let text = &self.text[bytes.start..bytes.start + 1];
                     let inner = self.sequence(group.stream(), depth + 1)?;
+                    let end = self.take(1).end;
+                    let span = self.span(bytes.start..end);
                     Token {
                         inner,
-                        ..Token::new(Kind::Group, text, self.span(bytes))
+                        ..Token::new(Kind::Group, &self.text[bytes], span)
                     }
                 }
                 TokenTree::Ident(_) => self.identifier(bytes),
                 TokenTree::Literal(_) => self.token(Kind::Literal, bytes),
-                TokenTree::Punct(_) if bytes.len() > 1 => {
-                    self.doc_comment(&mut trees, self.span(bytes));
+                TokenTree::Punct(hash)
+                    if hash.as_char() == '#' && &self.text[bytes.clone()] == "/" =>
+                {
+                    let mut rest = &self.text[bytes.start..];
+                    trivia::take(&mut rest);
+                    self.cursor = self.text.len() - rest.len();
+                    self.doc_comment(&mut trees, self.span(bytes.start..self.cursor));
                     continue;
                 }
                 TokenTree::Punct(quote) if quote.as_char() == '\'' => {
-                    let end = trees
-                        .next()
-                        .map_or(bytes.end, |name| name.span().byte_range().end);
-                    self.token(Kind::Lifetime, bytes.start..end)
+                    self.cursor += trees.next().map_or(0, |name| length(&name));
+                    self.token(Kind::Lifetime, bytes.start..self.cursor)
                 }
                 TokenTree::Punct(mut last) => {
                     while last.spacing() == Spacing::Joint
@@ -154,6 +169,7 @@ impl<'a> Lexer<'a> {
                         bytes.end += 1;
                         trees.next();
                     }
+                    self.cursor = bytes.end;
                     self.token(Kind::Punct, bytes)
                 }
             };
@@ -204,6 +220,15 @@ impl<'a> Lexer<'a> {
             });
             break;
         }
+    }
+}
+
+/// The bytes that a token takes in the source, or for a group its first bracket.
+fn length(tree: &TokenTree) -> usize {
+    match tree {
+        TokenTree::Ident(name) => name.to_string().len(),
+        TokenTree::Literal(literal) => literal.to_string().len(),
+        TokenTree::Group(_) | TokenTree::Punct(_) => 1,
     }
 }
 

@@ -30,6 +30,21 @@ pub fn skip(mut text: &str) -> &str {
     text
 }
 
+/// `text` from its first token or doc comment on.
+pub fn skip_to_doc(mut text: &str) -> &str {
+    loop {
+        let rest = text;
+        let is_doc = match rest.as_bytes() {
+            [b'/', b'/', b'/', b'/', ..] | [b'/', b'*', b'*', b'*' | b'/', ..] => false,
+            [b'/', b'/', b'/' | b'!', ..] | [b'/', b'*', b'*' | b'!', ..] => true,
+            _ => false,
+        };
+        if is_doc || take(&mut text).is_none() {
+            return rest;
+        }
+    }
+}
+
 /// Splits the text between two items into what is still on the first one's line, and the rest.
 pub fn split_after_line(text: &str) -> (&str, &str) {
     let mut rest = text;

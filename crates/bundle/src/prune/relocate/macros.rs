@@ -139,8 +139,10 @@ impl<'a> Pruner<'_, 'a> {
         };
         let (name, scope) = (leaf.end.text, node.scope);
         // With a new name, the import can go through the old one, once the module has that.
-        let can_add_old_name = leaf.rename.is_some() && node.item.attrs().is_empty();
+        let is_renaming = leaf.rename.is_some() && node.item.attrs().is_empty();
         let by_path = self.program.lookup_around(scope, name, Namespace::Macro);
+        let can_add_old_name = is_renaming
+            && (by_path.defs.is_empty() || !self.program.is_declared_around(scope, name));
         let is_root = self.program.nodes[scope].parent.is_none();
         match by_path.defs == [Def::Node(definition)] {
             true if is_root || !can_add_old_name => self.need_found(&by_path),

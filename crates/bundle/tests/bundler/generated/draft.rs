@@ -7,7 +7,8 @@ use kit::random::Random;
 
 use super::{Line, Program, Role};
 
-/// What a placeholder may become. Besides these, `<id>` is a fresh number and `<path>` a prefix.
+/// What a placeholder may become. Besides these, `<id>` is a fresh number, `<root>` a prefix
+/// from some crate's root, and `<path>` that or nothing.
 const PLACEHOLDERS: &[(&str, &[&str])] = &[
     ("<fn>", &["f", "g"]),
     ("<const>", &["K", "k"]),
@@ -56,7 +57,7 @@ const EXPRESSIONS: &[&str] = &[
 /// The ways to define each name. A module gets at most one of each row.
 const DEFINITIONS: &[&[&str]] = &[
     &["<pub>fn f(d: u64) -> u64 <body>", "make_fn!(f, <id>);"],
-    &["<pub>fn g(d: u64) -> u64 <body>", "<pub>use <path>f as g;"],
+    &["<pub>fn g(d: u64) -> u64 <body>", "<pub>use <root>f as g;"],
     &["<pub>const K: u64 = <id>;", "<pub>use <path>k as K;"],
     &["<pub>const k: u64 = <id>;"],
     &[
@@ -215,7 +216,7 @@ impl Draft {
             "<path>" if !following.starts_with(['*', '{']) && self.random.chance(0.6) => {
                 Some(String::new())
             }
-            "<path>" => {
+            "<path>" | "<root>" => {
                 let root = self.random.pick(self.crates);
                 let module = self.random.pick(&["", "m::", "n::", "m::n::"]);
                 Some(format!("{root}::{module}"))
