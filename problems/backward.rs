@@ -1,11 +1,7 @@
-//! Steps of one either way and multiplications, counted by working back from the goal.
-
-/// The fewest steps from `n` to `k`, where a step adds one, subtracts one or multiplies by
-/// `FACTOR`, which is at least 2.
+/// The fewest steps from `n` to `k`, each adding 1, subtracting 1 or multiplying by `FACTOR` > 1.
 ///
-/// A route only walks, or has a last multiplication. That one lands on the multiple just below or
-/// just above `k`: `FACTOR` steps after it would do no more than one step before it. So each call
-/// divides `k` by `FACTOR`, and makes two more calls at most.
+/// A route only walks, or its last multiplication lands on the multiple just below or above `k`:
+/// `FACTOR` steps after it do no more than one step before it.
 pub fn fewest_steps<const FACTOR: usize>(n: usize, k: usize) -> usize {
     if k <= n || k == 1 {
         return n.abs_diff(k);

@@ -1,7 +1,5 @@
-//! Works back from K, where parity decides the move: an even K is halved, and an odd K first steps
-//! to either neighbour. Walking all the way is the only other choice.
-//!
-//! K halves at each of at most 17 levels, which makes a few thousand calls at worst.
+//! Works back from K: an even K is halved, an odd K first steps to either neighbour, and walking
+//! all the way is the only other choice. The 17 levels make a few thousand calls at worst.
 
 use kit::{Input, Output};
 

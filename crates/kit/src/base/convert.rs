@@ -7,10 +7,19 @@
 fn unsigned<T: TryFrom<u64>>(text: &[u8], len: usize) -> Option<T> {
     let n = match len {
         1..=16 => digits(text, len)?,
-        17..=19 => digits(&text[..text.len() - 16], len - 16)? * 10u64.pow(16) + digits(text, 16)?,
+        17..=19 => head(text, len)? * 10u64.pow(16) + digits(text, 16)?,
         _ => return None,
     };
     n.try_into().ok()
+}
+
+/// The one to three digits before the last sixteen, for less than `digits` would take.
+fn head(text: &[u8], len: usize) -> Option<u64> {
+    let four = u32::from_le_bytes(text[text.len() - 20..][..4].try_into().ok()?);
+    let v = ((four ^ 0x3030_3030) & !0 << (160 - 8 * len)) as u64;
+    // Adding 118 sets the top bit of each byte that is over 9.
+    let valid = ((v + 0x7676_7676) | v) & 0x8080_8080 == 0;
+    valid.then_some((v >> 8 & 15) * 100 + (v >> 16 & 15) * 10 + (v >> 24))
 }
 
 #[inline(always)]
