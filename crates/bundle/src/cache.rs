@@ -10,6 +10,9 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 /// Past this many answers, the oldest half is deleted.
 const MOST_ANSWERS: usize = 1024;
 
+/// The same for the folders that cargo builds in, one for each project.
+const MOST_TARGET_DIRS: usize = 16;
+
 /// The state of one file, which may be that it does not exist.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp {
@@ -75,7 +78,14 @@ impl Cache {
 
     /// A folder for cargo to build in.
     pub fn target_dir(&self, key: &str) -> PathBuf {
-        self.dir.join("cargo").join(key)
+        let dir = self.dir.join("cargo");
+        if !dir.join(key).exists() {
+            trim(&dir, MOST_TARGET_DIRS, |oldest| {
+                std::fs::remove_dir_all(oldest)
+            })
+            .ok();
+        }
+        dir.join(key)
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
@@ -89,7 +99,9 @@ impl Cache {
             let file = tempfile::NamedTempFile::new_in(self.answers())?;
             std::fs::write(&file, serde_json::to_vec(answer)?)?;
             file.persist(self.answers().join(key))?;
-            self.trim()
+            trim(&self.answers(), MOST_ANSWERS, |oldest| {
+                std::fs::remove_file(oldest)
+            })
         };
         write().ok();
     }
@@ -97,15 +109,15 @@ impl Cache {
     fn answers(&self) -> PathBuf {
         self.dir.join("answers")
     }
+}
 
-    fn trim(&self) -> std::io::Result<()> {
-        let mut answers: Vec<_> = std::fs::read_dir(self.answers())?.flatten().collect();
-        if answers.len() > MOST_ANSWERS {
-            answers.sort_by_cached_key(|entry| entry.metadata().and_then(|m| m.modified()).ok());
-            for oldest in &answers[..MOST_ANSWERS / 2] {
-                std::fs::remove_file(oldest.path())?;
-            }
-        }
-        Ok(())
+fn trim(dir: &Path, most: usize, remove: fn(&Path) -> std::io::Result<()>) -> std::io::Result<()> {
+    let mut entries: Vec<_> = std::fs::read_dir(dir)?.flatten().collect();
+    if entries.len() < most {
+        return Ok(());
     }
+    entries.sort_by_cached_key(|entry| entry.metadata().and_then(|m| m.modified()).ok());
+    entries[..entries.len() - most / 2]
+        .iter()
+        .try_for_each(|oldest| remove(&oldest.path()))
 }

@@ -117,6 +117,17 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 pub fn read_source(path: &Path) -> Result<String, Error> {
     let text = read_text(path)?;
     let mut text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+    if let (Some(comment), false, true) =
+        (text.find("//"), text.contains('\n'), text.contains('\r'))
+    {
+        let message = "lines end in CR alone, so to rustc this comment runs to the end of the file";
+        let place = Place::find(path, text, comment..comment + 2);
+        return Err(
+            Diagnostic::new(message, "save the file with LF or CRLF line ends")
+                .at(Some(place))
+                .blame(Cause::Source),
+        );
+    }
     if let Some(rest) = text.strip_prefix("#!")
         && !crate::syntax::trivia::skip(rest).starts_with('[')
     {

@@ -38,7 +38,7 @@ pub struct Target {
 impl TargetArgs {
     pub fn resolve(&self) -> Result<Target> {
         let (typed, judge) = (self.target.as_deref(), self.judge.as_deref());
-        let target = match typed.filter(|typed| typed.ends_with(".rs")) {
+        let target = match typed.filter(|typed| typed.to_lowercase().ends_with(".rs")) {
             Some(path) if self.solver.is_some() => {
                 return Err(report::failure(
                     format!("--solver chooses among a problem's solvers, but `{path}` is a file"),

@@ -53,13 +53,10 @@ impl<'a> Pruner<'_, 'a> {
                 }
             }
             (Role::Call(Call::Unmatched), _) => self.keep_with_crate(id),
-            (Role::Plain, ItemKind::Fn | ItemKind::Value) if !node.is_kept => {
-                if self.is_link_time(id)
-                    || node.name() == "_"
-                    || self.reaches_far(node.item.after_keyword())
-                {
-                    self.keep_with_crate(id);
-                }
+            (Role::Plain, ItemKind::Fn | ItemKind::Value)
+                if !node.is_kept && self.acts_unused(id) =>
+            {
+                self.keep_with_crate(id)
             }
             _ => {}
         }
@@ -73,6 +70,11 @@ impl<'a> Pruner<'_, 'a> {
             false => self.program.crates[node.krate].root,
         };
         self.keep_when(id, vec![holder.map(Fact::Kept).into_iter().collect()]);
+    }
+
+    fn acts_unused(&self, id: NodeId) -> bool {
+        let node = &self.program.nodes[id];
+        self.is_link_time(id) || node.name() == "_" || self.reaches_far(node.item.after_keyword())
     }
 
     fn is_link_time(&self, id: NodeId) -> bool {

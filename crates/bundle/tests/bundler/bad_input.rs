@@ -288,3 +288,12 @@ fn syntax_that_the_judges_edition_lacks_is_refused_only_if_it_is_kept() {
     assert_eq!(error.cause, Cause::Refused);
     assert_names(&error, "algo/src/lib.rs:2", &["edition"]);
 }
+
+#[test]
+fn lines_that_end_in_cr_alone() {
+    let fixture = "//- src/main.rs exact\n// Why.\\x0dfn main() {}\\x0d";
+    assert_eq!(
+        refusal(fixture, "src/main.rs:1", &["CR alone"]),
+        Cause::Source
+    );
+}

@@ -170,3 +170,14 @@ fn runs_at_once_share_a_cold_cache() {
     let last = source();
     assert!(sources.iter().all(|source| *source == last));
 }
+
+#[test]
+fn the_folders_that_cargo_builds_in_are_bounded() {
+    let project = Project::new("//- src/main.rs\nfn main() {}\n//- build.rs\nfn main() {}");
+    let folders = project.request().cache_dir.join("cargo");
+    for other_project in 0..40 {
+        fs_err::create_dir_all(folders.join(other_project.to_string())).unwrap();
+    }
+    assert_eq!(project.output(), "");
+    assert_eq!(fs_err::read_dir(folders).unwrap().count(), 9);
+}
