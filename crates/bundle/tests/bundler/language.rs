@@ -10,7 +10,11 @@
 //! | `present: text` | Text that a readable bundle must keep |
 //! | `judge-edition: 2021` | The one edition that the judge offers |
 //! | `may-decline: word` | A refusal or a warning with this word and a place passes too |
-//! | `warns: word` | There is a warning with this word. Otherwise there is none |
+//! | `warns: word` | There is a warning with this word |
+//! | `warns-unpruned: word` | The same, about code that pruning removes |
+//! | `may-warn: word` | There may be one, but the bundle must still behave |
+//!
+//! Any other warning fails the case.
 
 use std::env;
 use std::path::Path;
@@ -73,6 +77,8 @@ struct Expectation<'a> {
     judge_edition: Option<Edition>,
     may_decline: Option<&'a str>,
     warns: Option<&'a str>,
+    warns_unpruned: Option<&'a str>,
+    may_warn: Option<&'a str>,
 }
 
 impl<'a> Expectation<'a> {
@@ -89,6 +95,8 @@ impl<'a> Expectation<'a> {
                 Some(("present", text)) => expectation.present.push(text),
                 Some(("may-decline", word)) => expectation.may_decline = Some(word),
                 Some(("warns", word)) => expectation.warns = Some(word),
+                Some(("warns-unpruned", word)) => expectation.warns_unpruned = Some(word),
+                Some(("may-warn", word)) => expectation.may_warn = Some(word),
                 Some(("judge-edition", year)) => {
                     let edition = Edition::ALL.into_iter().find(|e| e.as_str() == year);
                     expectation.judge_edition = Some(edition.expect("an edition"));
@@ -106,7 +114,7 @@ impl<'a> Expectation<'a> {
             Err(error) if self.excuses(&error.diagnostic) => return Ok(()),
             Err(error) => return Err(format!("is refused: {error}")),
         };
-        self.check_warnings(&bundle.warnings)?;
+        self.check_warnings(&bundle.warnings, mode)?;
         if bundle.source != *compiled {
             let output = Submission::new(&bundle).output("");
             match output.and_then(|printed| self.check_output(&printed)) {
@@ -118,14 +126,28 @@ impl<'a> Expectation<'a> {
         self.check_text(&bundle.source, mode)
     }
 
-    fn check_warnings(&self, warnings: &[Diagnostic]) -> Result<(), String> {
-        match (warnings.first(), self.warns) {
-            (Some(warning), Some(word)) if warning.message.contains(word) => Ok(()),
-            (Some(warning), _) if self.may_decline.is_none() => {
-                Err(format!("comes with a warning: {warning}"))
-            }
-            (None, Some(word)) => Err(format!("has no warning about `{word}`")),
-            _ => Ok(()),
+    fn check_warnings(&self, warnings: &[Diagnostic], mode: Mode) -> Result<(), String> {
+        let required = self
+            .warns_unpruned
+            .filter(|_| mode == Mode::Whole)
+            .or(self.warns);
+        if let Some(word) = required
+            && !warnings
+                .iter()
+                .any(|warning| warning.message.contains(word))
+        {
+            return Err(format!("has no warning about `{word}`"));
+        }
+        let allowed = [required, self.may_warn, self.may_decline];
+        let is_allowed = |warning: &Diagnostic| {
+            allowed
+                .iter()
+                .flatten()
+                .any(|word| warning.message.contains(word))
+        };
+        match warnings.iter().find(|warning| !is_allowed(warning)) {
+            Some(warning) => Err(format!("comes with a warning: {warning}")),
+            None => Ok(()),
         }
     }
 
