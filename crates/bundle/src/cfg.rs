@@ -146,6 +146,12 @@ impl<'a> Program<'a> {
             ("false", None) => Some(false),
             ("feature", Some(feature)) => Some(krate.package.features.contains(&feature)),
             _ if NEVER_SET.contains(&key) => Some(false),
+            // The crate's whole module is under the `cfg` of the tables that lead to it.
+            ("target_arch", Some(processor))
+                if !self.project.may_build_on(&processor, &krate.package.id) =>
+            {
+                Some(false)
+            }
             (_, Some(value)) if is_published && key.starts_with("target_") => {
                 let (_, common) = COMMON_PLATFORMS.iter().find(|(known, _)| *known == key)?;
                 let holds = common.contains(&value.as_str());
@@ -162,8 +168,10 @@ impl<'a> Program<'a> {
         evaluate(predicate, &mut |option| {
             let holds = self.option(option, krate);
             if let Some(first) = option.first() {
-                self.crates[krate].assumes_platform |=
-                    holds.is_some() && first.text.starts_with("target_");
+                let krate = &mut self.crates[krate];
+                krate.assumes_platform |= holds.is_some()
+                    && first.text.starts_with("target_")
+                    && krate.package.origin == Origin::CratesIo;
                 self.rewrites
                     .patch(first.lo, holds.map_or(Patch::Unchanged, Patch::Option));
             }

@@ -2,6 +2,7 @@
 
 mod build;
 mod graph;
+mod processors;
 mod provided;
 mod toolchain;
 
