@@ -28,8 +28,8 @@ const BUDGETS: &[(&str, usize)] = &[
     ("itertools", CODEFORCES_LIMIT),
     ("num-rational", CODEFORCES_LIMIT),
     ("proconio", 12_000),
+    ("rand-pcg", CODEFORCES_LIMIT),
     ("rand-small", CODEFORCES_LIMIT),
-    ("rand-std", CODEFORCES_LIMIT),
     ("superslice", 2_500),
 ];
 
