@@ -248,6 +248,8 @@ impl<'a> Pruner<'_, 'a> {
                         self.program
                             .lookup(scope, candidate.name, Namespace::Type, Viewer::Inside);
                     self.need_found(&namesakes);
+                    // Of two traits with one name, only the first to arrive is in scope.
+                    self.program.note_if_ambiguous(&namesakes, candidate.name);
                 }
             }
         }

@@ -123,7 +123,7 @@ impl<'a> Pruner<'_, 'a> {
         }
     }
 
-    /// Between crates rustc lets the first of two globs win. Within one, it may choose the other.
+    /// Where rustc lets the first of two globs win, the other may come first in a bundle.
     pub(super) fn warn_of_ambiguities(&mut self) {
         for candidates in std::mem::take(&mut self.program.memo.ambiguous) {
             if let [first, second, ..] = candidates[..]
@@ -131,7 +131,7 @@ impl<'a> Pruner<'_, 'a> {
             {
                 let (first, second) = (&self.program.nodes[first], &self.program.nodes[second]);
                 let message = format!(
-                    "`{}` is ambiguous: globs export it from both `{}` and `{}`",
+                    "`{}` is ambiguous: globs bring it from both `{}` and `{}`",
                     first.name(),
                     self.program.full_path(first.scope),
                     self.program.full_path(second.scope)
@@ -139,7 +139,7 @@ impl<'a> Pruner<'_, 'a> {
                 self.program.warn(
                     second.landmark(),
                     message,
-                    "export the one that you mean by its name",
+                    "`use` the one that you mean by its name, beside the globs",
                 );
             }
         }

@@ -17,7 +17,7 @@ use crate::ids::{CrateId, NodeId};
 pub struct Memo<'a> {
     /// The crates that may still gain names.
     pub unsettled: Vec<CrateId>,
-    /// What each name may mean that a library exports through two globs.
+    /// The candidates for each name that globs leave ambiguous and rustc lets pass.
     pub ambiguous: BTreeSet<Vec<NodeId>>,
     pub underway: Underway<'a>,
     pub(super) names: Answers<Query<'a>, Found<'a>>,

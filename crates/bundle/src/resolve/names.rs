@@ -149,8 +149,8 @@ impl<'a> Program<'a> {
         let cycles = self.memo.cycles;
         let found = Rc::new(self.search_module(query, visited));
         visited.insert((query.module, query.viewer), Some(Rc::clone(&found)));
-        if query.viewer == Viewer::OtherCrate && self.is_ambiguous(&found, query.name) {
-            self.memo.ambiguous.insert(found.nodes().collect());
+        if query.viewer == Viewer::OtherCrate {
+            self.note_if_ambiguous(&found, query.name);
         }
         let module = &self.nodes[query.module];
         // A block gains items after its crate has settled.
@@ -161,14 +161,19 @@ impl<'a> Program<'a> {
         found
     }
 
-    /// Whether rustc too would find several items, rather than one that a `cfg` or a private name decides.
-    fn is_ambiguous(&self, found: &Found<'a>, name: &str) -> bool {
-        let is_hidden = |node: NodeId| {
+    /// For the places where rustc picks one of several items, rather than reject the name. One that
+    /// a `cfg` or a private name decides is not ambiguous.
+    pub fn note_if_ambiguous(&mut self, found: &Found<'a>, name: &str) {
+        let is_hidden = |&node: &NodeId| {
             self.nodes[node].name() == name && !self.is_visible(node, Viewer::OtherCrate)
         };
         let mut nodes = found.nodes().chain(found.via.iter().copied());
-        found.defs.len() > 1
-            && !nodes.any(|node| self.nodes[node].is_conditional || is_hidden(node))
+        if found.defs.len() > 1
+            && !nodes.any(|node| self.nodes[node].is_conditional)
+            && !found.via.iter().any(is_hidden)
+        {
+            self.memo.ambiguous.insert(found.nodes().collect());
+        }
     }
 
     fn search_module(&mut self, query: Query<'a>, visited: &mut Visited<'a>) -> Found<'a> {
@@ -201,8 +206,10 @@ impl<'a> Program<'a> {
         if shadows_globs {
             return found;
         }
+        let mut offers = 0;
         for glob in self.globs_for(query.module, query.name, query.viewer) {
             if let Some(through) = self.search_glob(glob, query, visited) {
+                offers += through.defs.len();
                 found.merge(&through);
                 // A private `fn drop` beside `pub use a::*` hides `a::drop` from other modules.
                 found.merge(&Found {
@@ -210,6 +217,10 @@ impl<'a> Program<'a> {
                     via: [&[glob], hidden.as_slice()].concat(),
                 });
             }
+        }
+        // rustc overlooks that two globs differ if a third repeats the first.
+        if offers > found.defs.len() {
+            self.note_if_ambiguous(&found, query.name);
         }
         found
     }

@@ -12,7 +12,6 @@
 //! | `may-decline: word` | A refusal or a warning with this word and a place passes too |
 //! | `warns: word` | There is a warning with this word |
 //! | `warns-unpruned: word` | The same, about code that pruning removes |
-//! | `may-warn: word` | There may be one, but the bundle must still behave |
 //!
 //! Any other warning fails the case.
 
@@ -78,7 +77,6 @@ struct Expectation<'a> {
     may_decline: Option<&'a str>,
     warns: Option<&'a str>,
     warns_unpruned: Option<&'a str>,
-    may_warn: Option<&'a str>,
 }
 
 impl<'a> Expectation<'a> {
@@ -96,7 +94,6 @@ impl<'a> Expectation<'a> {
                 Some(("may-decline", word)) => expectation.may_decline = Some(word),
                 Some(("warns", word)) => expectation.warns = Some(word),
                 Some(("warns-unpruned", word)) => expectation.warns_unpruned = Some(word),
-                Some(("may-warn", word)) => expectation.may_warn = Some(word),
                 Some(("judge-edition", year)) => {
                     let edition = Edition::ALL.into_iter().find(|e| e.as_str() == year);
                     expectation.judge_edition = Some(edition.expect("an edition"));
@@ -138,7 +135,7 @@ impl<'a> Expectation<'a> {
         {
             return Err(format!("has no warning about `{word}`"));
         }
-        let allowed = [required, self.may_warn, self.may_decline];
+        let allowed = [required, self.may_decline];
         let is_allowed = |warning: &Diagnostic| {
             allowed
                 .iter()

@@ -87,8 +87,8 @@ impl Program {
     fn check(&self) -> Result<(), String> {
         let fixture = self.fixture();
         let printed = Project::new(&fixture).cargo_output();
-        // rustc's lint misses a name that two globs export if a private glob has it first.
-        let case = format!("may-warn: ambiguous\n{fixture}//- stdout\n{printed}");
+        // rustc's lints miss some names that globs leave ambiguous, and solder must warn of those.
+        let case = format!("may-decline: ambiguous\n{fixture}//- stdout\n{printed}");
         check(&case).map_err(|fault| format!("{fault}\n{case}"))
     }
 
