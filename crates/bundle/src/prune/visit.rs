@@ -167,8 +167,11 @@ impl<'a> Pruner<'_, 'a> {
             }
             return;
         }
-        all.iter()
-            .for_each(|resolved| self.need_found(&resolved.found));
+        for (resolved, namespace) in all.iter().zip(namespaces) {
+            self.need_found(&resolved.found);
+            self.program
+                .note_if_hidden_late(id, &resolved.found, namespace);
+        }
         let fruitful = all.iter().find(|resolved| !resolved.found.defs.is_empty());
         let start = fruitful.unwrap_or(&all[0]).start;
         self.relocate_import(id, start);

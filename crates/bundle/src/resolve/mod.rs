@@ -1,5 +1,6 @@
 //! Name resolution, on demand and without types. Where a name is in doubt, every candidate counts.
 
+mod ambiguity;
 mod globs;
 mod imports;
 mod macros;

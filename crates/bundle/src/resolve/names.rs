@@ -161,21 +161,6 @@ impl<'a> Program<'a> {
         found
     }
 
-    /// For the places where rustc picks one of several items, rather than reject the name. One that
-    /// a `cfg` or a private name decides is not ambiguous.
-    pub fn note_if_ambiguous(&mut self, found: &Found<'a>, name: &str) {
-        let is_hidden = |&node: &NodeId| {
-            self.nodes[node].name() == name && !self.is_visible(node, Viewer::OtherCrate)
-        };
-        let mut nodes = found.nodes().chain(found.via.iter().copied());
-        if found.defs.len() > 1
-            && !nodes.any(|node| self.nodes[node].is_conditional)
-            && !found.via.iter().any(is_hidden)
-        {
-            self.memo.ambiguous.insert(found.nodes().collect());
-        }
-    }
-
     fn search_module(&mut self, query: Query<'a>, visited: &mut Visited<'a>) -> Found<'a> {
         let mut found = Found::default();
         if self.crates[CrateId::OWN].root == Some(query.module)
@@ -206,7 +191,48 @@ impl<'a> Program<'a> {
         if shadows_globs {
             return found;
         }
-        let mut offers = 0;
+        let mut globbed = self.search_globs(query, &hidden, visited);
+        if query.viewer != Viewer::Inside && !globbed.defs.is_empty() {
+            // A rival that only the module sees can keep the name from being exported at all.
+            let viewer = Viewer::Inside;
+            let inside = self.search(Query { viewer, ..query }, visited);
+            if inside.defs.iter().any(|def| !globbed.defs.contains(def)) {
+                self.note_if_ambiguous(&inside, query.name);
+                let via = inside.nodes().chain(inside.via.iter().copied()).collect();
+                globbed.merge(&Found {
+                    defs: Vec::new(),
+                    via,
+                });
+            }
+        }
+        found.merge(&globbed);
+        found
+    }
+
+    /// What the globs of `module` offer, even if it declares the name itself.
+    pub(super) fn lookup_in_globs(
+        &mut self,
+        module: NodeId,
+        name: &'a str,
+        namespace: Namespace,
+        viewer: Viewer,
+    ) -> Found<'a> {
+        let query = Query {
+            module,
+            name,
+            namespace,
+            viewer,
+        };
+        self.search_globs(query, &[], &mut Visited::default())
+    }
+
+    fn search_globs(
+        &mut self,
+        query: Query<'a>,
+        hidden: &[NodeId],
+        visited: &mut Visited<'a>,
+    ) -> Found<'a> {
+        let (mut found, mut offers) = (Found::default(), 0);
         for glob in self.globs_for(query.module, query.name, query.viewer) {
             if let Some(through) = self.search_glob(glob, query, visited) {
                 offers += through.defs.len();
@@ -214,7 +240,7 @@ impl<'a> Program<'a> {
                 // A private `fn drop` beside `pub use a::*` hides `a::drop` from other modules.
                 found.merge(&Found {
                     defs: Vec::new(),
-                    via: [&[glob], hidden.as_slice()].concat(),
+                    via: [&[glob], hidden].concat(),
                 });
             }
         }

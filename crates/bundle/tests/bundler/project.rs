@@ -45,7 +45,7 @@ impl<'a> File<'a> {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        let bytes = if self.flags.contains(&"exact") {
+        let bytes = if self.flags.contains(&"exact") || self.text.is_empty() {
             unescape(self.text)
         } else {
             format!("{}\n", self.text).into_bytes()
