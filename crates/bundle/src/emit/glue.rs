@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Printer;
 use super::names::spelled;
+use super::{Printer, lints};
 use crate::Edition;
 use crate::cfg::common_platform;
 use crate::ids::{CrateId, NodeId};
@@ -46,39 +46,16 @@ impl Printer<'_, '_> {
             self.page
                 .line(&format!("#![recursion_limit = \"{limit}\"]"), "");
         }
-        let mut nodes = crates
-            .iter()
-            .flat_map(|&krate| &program.crates[krate].nodes);
-        if nodes.any(|&id| {
-            program.nodes[id].is_kept && program.nodes[id].depth > 0 && program.is_renamed(id)
-        }) {
-            self.page.line(
-                "#![allow(macro_expanded_macro_exports_accessed_by_absolute_paths)]",
-                "",
-            );
+        for lint in lints::allowed_everywhere(program) {
+            self.page.line(&format!("#![allow({lint})]"), "");
         }
-        if self.moves_to_2024(CrateId::OWN) {
-            self.page.line("#![allow(static_mut_refs)]", "");
-        }
-    }
-
-    fn moves_to_2024(&self, krate: CrateId) -> bool {
-        self.program.crates[krate].edition < Edition::E2024
-            && self.program.edition >= Edition::E2024
     }
 
     pub(super) fn library_attributes(&mut self, krate: CrateId) {
         if let Some(platform) = self.names.platform(krate) {
             self.page.line(&format!("#[cfg({platform})]"), "");
         }
-        let lints = match (
-            self.program.crates[krate].is_local(),
-            self.moves_to_2024(krate),
-        ) {
-            (true, false) => "unused",
-            (false, false) => "warnings",
-            (_, true) => "warnings, static_mut_refs",
-        };
+        let lints = lints::allowed_in(self.program, krate).join(", ");
         self.page.line(&format!("#[allow({lints})]"), "");
     }
 

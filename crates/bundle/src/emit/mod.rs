@@ -8,6 +8,7 @@ mod glue;
 mod imports;
 mod items;
 mod licences;
+mod lints;
 mod macros;
 mod names;
 mod page;

@@ -28,6 +28,8 @@ pub struct Rewrites<'a> {
     pub made_public: FxHashSet<NodeId>,
     /// The macros that the bundle calls.
     pub called: FxHashSet<NodeId>,
+    /// Those of them that another crate than their own calls.
+    pub called_from_outside: FxHashSet<NodeId>,
     /// The rules that some call takes, by their macro and their index.
     pub used_rules: FxHashSet<(NodeId, usize)>,
     /// The lone names that libraries call macros by, which the solver's macros must not capture.

@@ -70,6 +70,20 @@ fn a_git_dependency_follows_the_lock_file() {
 }
 
 #[test]
+fn a_dependency_may_trip_lints_that_are_errors_since() {
+    let repository = Repository::new("linted");
+    repository.commit(
+        "pub enum Letter { a, b }
+        const fn code(a: Letter) -> u8 { a as u8 }
+        const unsafe fn length(text: *const [u8]) -> usize { (*text).len() }
+        pub const N: u8 = code(Letter::b) + 0x102 + unsafe { length(&[0; 4]) } as u8;",
+    );
+    let project = repository.user();
+    assert_eq!(project.cargo_output(), "7");
+    assert_eq!(project.output(), "7");
+}
+
+#[test]
 fn third_party_code_comes_with_a_notice() {
     let project = Repository::new("licensed").user();
     let notice = [
