@@ -71,8 +71,7 @@ impl Submission {
     }
 
     pub fn output(&self, input: &str) -> Result<String, String> {
-        // It links sooner, and cargo puts std on a test's library path.
-        try_stdout_of(self.rustc().arg("-Cprefer-dynamic"), "")
+        try_stdout_of(&mut self.rustc(), "")
             .map_err(|said| format!("does not compile:\n{said}"))?;
         try_stdout_of(&mut self.program(), input).map_err(|said| format!("crashes:\n{said}"))
     }
