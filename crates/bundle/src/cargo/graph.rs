@@ -63,23 +63,27 @@ pub fn ask_cargo(manifest: &Path, reach: Reach) -> Result<Project, Error> {
         let mut arguments = vec![
             "tree", "--prefix", "depth", "--format", "|{f}|{p}", "--edges", edges,
         ];
-        arguments.extend(["--package", &own.id.repr]);
-        let printed_here = Tool::Cargo.stdout(dir, &arguments)?;
-        arguments.extend(for_each_platform("--target"));
-        let printed = Tool::Cargo.stdout(dir, &arguments)?;
+        let id = own.id.repr.clone();
+        arguments.extend(["--package", &id]);
+        let everywhere = [arguments.clone(), for_each_platform("--target")].concat();
+        let printed = Tool::Cargo.stdout(dir, &everywhere)?;
         let tree = Tree::parse(&printed);
         if tree.lines().any(|line| line.find(&known).is_none()) {
             known = metadata(dir, &for_each_platform("--filter-platform"))?;
         }
         project.packages = tree.packages(&known, reach)?;
-        // A feature that only another platform asks for is off in the build that the user tests.
-        for here in Tree::parse(&printed_here).packages(&known, reach)? {
-            if let Some(package) = project
-                .packages
-                .iter_mut()
-                .find(|package| package.id == here.id)
-            {
-                package.features = here.features;
+        let mut edges = project
+            .packages
+            .iter()
+            .flat_map(|package| &package.dependencies);
+        if edges.any(|edge| edge.platform.is_some()) {
+            // A feature that only another platform asks for is off in the build that the user tests.
+            let printed_here = Tool::Cargo.stdout(dir, &arguments)?;
+            for here in Tree::parse(&printed_here).packages(&known, reach)? {
+                let mut packages = project.packages.iter_mut();
+                if let Some(package) = packages.find(|package| package.id == here.id) {
+                    package.features = here.features;
+                }
             }
         }
     }

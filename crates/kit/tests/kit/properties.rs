@@ -60,9 +60,11 @@ fn every_type_reads_as_parse_does(bad_share: f64) {
         ($($type:ty)*) => { [$(reads_as_parse_does::<$type>),*] };
     }
     let checks = checks!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 char String);
-    for (seed, check) in (0..).zip(checks) {
-        check(seed, bad_share);
-    }
+    std::thread::scope(|scope| {
+        for (seed, check) in (0..).zip(checks) {
+            scope.spawn(move || check(seed, bad_share));
+        }
+    });
 }
 
 #[test]
