@@ -72,11 +72,11 @@ pub fn ask_cargo(manifest: &Path, reach: Reach) -> Result<Project, Error> {
             known = metadata(dir, &for_each_platform("--filter-platform"))?;
         }
         project.packages = tree.packages(&known, reach)?;
-        let mut edges = project
+        let mut dependencies = project
             .packages
             .iter()
             .flat_map(|package| &package.dependencies);
-        if edges.any(|edge| edge.platform.is_some()) {
+        if dependencies.any(|dependency| dependency.platform.is_some()) {
             // A feature that only another platform asks for is off in the build that the user tests.
             let printed_here = Tool::Cargo.stdout(dir, &arguments)?;
             for here in Tree::parse(&printed_here).packages(&known, reach)? {

@@ -11,11 +11,7 @@ use crate::syntax::{Kind, Tokens};
 impl<'a> Program<'a> {
     pub fn note_macro_call(&mut self, definition: NodeId, site: Site) {
         let home = self.nodes[definition].krate;
-        if home == self.crate_at(site) {
-            return;
-        }
-        self.rewrites.called_from_outside.insert(definition);
-        if self.crates[home].edition != self.edition {
+        if home != self.crate_at(site) && self.crates[home].edition != self.edition {
             self.screened.entry(home).or_default();
         }
     }

@@ -9,7 +9,7 @@ use crate::program::{Program, Role};
 use crate::syntax::token::walk;
 
 /// Lints that became errors after crates were published against them, which `warnings` does not
-/// cover. Each comes with a text that a crate must hold to trip it.
+/// cover. To save bytes, each is allowed only in a crate that holds its usual trigger.
 const LATE_ERRORS: [(&str, &str); 13] = [
     ("bindings_with_variant_name", "enum"),
     ("dangerous_implicit_autorefs", "unsafe"),

@@ -127,9 +127,12 @@ impl<'a> Pruner<'_, 'a> {
         self.need_found(&found.resolved.found);
         if let Callee::Rules(macros) = &found.callee {
             self.program.rewrites.called.extend(macros);
-            macros
-                .iter()
-                .for_each(|&definition| self.program.note_macro_call(definition, site));
+            for &definition in macros {
+                if self.program.nodes[definition].krate != self.program.crate_at(site) {
+                    self.program.rewrites.called_from_outside.insert(definition);
+                }
+                self.program.note_macro_call(definition, site);
+            }
         }
         match path.as_name() {
             Some(name) => self.relocate_macro_name(name, tokens.get(1), found, site),
