@@ -14,9 +14,9 @@ use crate::defs::{Defs, Extern, PathStart, Role, Supply, Tree};
 use crate::ids::NodeId;
 use crate::source::Pos;
 use crate::std_facts;
-use crate::std_facts::numbers::RareNumber;
+use crate::std_facts::rare::Rare;
 use crate::syntax::item::ItemKind;
-use crate::syntax::token::unwrapped;
+use crate::syntax::token::{contains, unwrapped};
 
 /// What the loaded impls show about the types that rustc can infer.
 #[derive(Default)]
@@ -59,12 +59,10 @@ impl<'a> Impls<'a> {
         let Some(of_trait) = &header.of_trait else {
             return keep_inherent_members_when_named(marker, new.id, &outer);
         };
-        let clauses = match of_trait.outside {
+        let mut clauses = match of_trait.outside {
             None => {
                 let named = self.of_bundled.types_that_must_be_named(new.arguments);
-                let mut clauses = of_bundled_trait(defs, &of_trait.bundled, &outer, named);
-                clauses.extend(of_rare_number(defs, new.id, header));
-                clauses
+                of_bundled_trait(defs, &of_trait.bundled, &outer, named)
             }
             Some(name) => {
                 let inferred = self.of_std.types_in(header, &new.holes);
@@ -72,6 +70,8 @@ impl<'a> Impls<'a> {
                 of_outside_trait(defs, new.id, name, types)
             }
         };
+        let rare = rare_subject(defs, new.id, header, of_trait);
+        clauses.extend(rare.map(|kind| vec![Fact::Rare(kind)]));
         marker.keep_when(new.id, clauses);
     }
 }
@@ -95,31 +95,47 @@ fn of_bundled_trait<'a>(
     clauses
 }
 
-/// In a compact library, an impl for a float or a 128-bit integer needs code that may hold one:
+/// In a compact library, an impl for something rare needs code that may use it. The last two are
+/// only for the stream library:
 ///
 /// ```text
-/// impl Readable for f64 { .. }   // kept if some code has `f64`, `0.5` or `as_secs_f64`
+/// impl Readable for f64 { .. }      // kept if some code has `f64`, `0.5` or `as_secs_f64`
+/// impl Readable for [T; N] { .. }   // kept if another crate has `[a, b]` or `array`
+/// impl Write for Output { .. }      // kept if another crate has `io`
 /// ```
-fn of_rare_number<'a>(tree: &Tree, id: NodeId, header: &Header) -> Option<Clause<'a>> {
-    let [name] = unwrapped(header.self_type.tokens) else {
+fn rare_subject(
+    tree: &Tree,
+    id: NodeId,
+    header: &Header,
+    of_trait: &ImplementedTrait,
+) -> Option<Rare> {
+    let krate = tree[id].krate;
+    let [subject] = unwrapped(header.self_type.tokens) else {
         return None;
     };
-    let kind =
-        RareNumber::of_type(name.text).filter(|_| tree[tree[id].krate].package.is_compact)?;
-    Some(vec![Fact::Number(kind)])
+    let streams = tree
+        .stream_library()
+        .filter(|&(library, _)| library == krate);
+    let rare = match (of_trait.outside, streams) {
+        (Some("Write"), Some((_, names))) if subject.is(names.writer) => Some(Rare::Io),
+        (Some(_), _) => None,
+        (None, Some(_)) if subject.is("[") && contains(subject.inner, ";") => Some(Rare::Array),
+        (None, _) => Rare::of_number_type(subject.text),
+    };
+    rare.filter(|_| tree[krate].package.is_compact)
 }
 
-/// Any number may come out of a crate that the judge provides, because its code is not read.
+/// Anything may come out of a crate that the judge provides, because its code is not read.
 pub fn note_crate(marker: &mut Marker, start: PathStart) {
     if matches!(start, PathStart::Prelude(Extern::Crate(krate)) if marker.defs[krate].supply == Supply::Provided)
     {
-        expect_any_number(marker);
+        expect_all_rare(marker);
     }
 }
 
-pub fn expect_any_number(marker: &mut Marker) {
-    for kind in RareNumber::ALL {
-        marker.learn(Fact::Number(kind));
+pub fn expect_all_rare(marker: &mut Marker) {
+    for kind in Rare::ALL {
+        marker.learn(Fact::Rare(kind));
     }
 }
 

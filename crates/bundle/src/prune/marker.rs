@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Liveness, Overrides};
 use crate::defs::{Defs, Role};
 use crate::ids::{CrateId, GateId, NodeId};
-use crate::std_facts::numbers::RareNumber;
+use crate::std_facts::rare::Rare;
 
 /// Something that is true of the live code. A fact never becomes false again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,8 +21,8 @@ pub enum Fact<'a> {
     Member(&'a str, Mention, Viewers),
     /// An operator, a format, a member's name or a name from std is used somewhere.
     Word(&'a str),
-    /// Some code may hold a number of this kind.
-    Number(RareNumber),
+    /// Some code may use a value or a trait of this kind.
+    Rare(Rare),
 }
 
 /// A way to name a member.

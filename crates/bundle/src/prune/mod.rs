@@ -200,9 +200,9 @@ impl Pruner<'_, '_> {
             match *reference {
                 Reference::Item(item) => marker.keep(item),
                 Reference::Word(word) => _ = marker.learn(Fact::Word(word)),
-                Reference::Number(kind) => _ = marker.learn(Fact::Number(kind)),
+                Reference::Rare(kind) => _ = marker.learn(Fact::Rare(kind)),
                 Reference::OutsideCall { name, .. } if !std_facts::is_macro(name) => {
-                    impls::expect_any_number(marker)
+                    impls::expect_all_rare(marker)
                 }
                 Reference::AbsolutePath { start, .. } | Reference::Import(start) => {
                     impls::note_crate(marker, start)

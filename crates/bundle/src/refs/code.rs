@@ -12,7 +12,7 @@ use crate::syntax::token::{arguments, is_at, skip_angles};
 use crate::syntax::{Fragment, Kind, Token, Tokens};
 
 pub fn scan<'a>(scanner: &mut Scanner<'_, 'a>, tokens: Tokens<'a>, context: ScanContext) {
-    scanner.add_numbers(tokens);
+    scanner.add_rare(tokens);
     let mut index = 0;
     while index < tokens.len() {
         index = scan_at(scanner, tokens, index, context);

@@ -29,7 +29,7 @@ pub fn scan_item(scanner: &mut Scanner, part: Part) {
     let id = scanner.item;
     let node = &scanner.defs[id];
     if let Role::Import(leaf) = &node.role {
-        scanner.add_numbers(leaf.path.segments.clone());
+        scanner.add_rare(leaf.path.segments.clone());
         return scan_import(scanner);
     }
     let (item, attrs) = (node.item, node.attrs.clone());

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::defs::{Callee, Extern, Found, MacroRoute, PathStart, Site};
 use crate::ids::{CrateId, NodeId};
 use crate::source::{Error, Pos};
-use crate::std_facts::numbers::RareNumber;
+use crate::std_facts::rare::Rare;
 use crate::syntax::path::Path;
 use crate::syntax::{Token, Tokens};
 
@@ -19,8 +19,8 @@ pub enum Reference<'a> {
     Trait(NodeId, TraitUse),
     /// An operator such as `+`, a format such as `{:x}`, or a name from outside the bundle.
     Word(&'a str),
-    /// Something from which a number of this kind may come.
-    Number(RareNumber),
+    /// Something from which a value or a trait of this kind may come.
+    Rare(Rare),
     /// `value.name(..)`.
     Method {
         name: &'a str,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Owner, Reference};
 use crate::defs::{Defs, Found, PathStart, Site};
 use crate::ids::NodeId;
-use crate::std_facts::numbers::RareNumber;
+use crate::std_facts::rare::Rare;
 use crate::syntax::path::Path;
 use crate::syntax::{Token, Tokens};
 
@@ -30,9 +30,15 @@ impl<'a> Scanner<'_, 'a> {
             .extend(found.needed_nodes().map(Reference::Item));
     }
 
-    pub fn add_numbers<'t>(&mut self, tokens: impl IntoIterator<Item = &'t Token<'t>>) {
-        let numbers = tokens.into_iter().filter_map(RareNumber::may_come_from);
-        self.references.extend(numbers.map(Reference::Number));
+    pub fn add_rare<'t>(&mut self, tokens: impl IntoIterator<Item = &'t Token<'t>>) {
+        // The stream library has arrays and `io` everywhere, but it needs no impl for them itself.
+        let library = self.defs.stream_library().map(|(library, _)| library);
+        let is_library = library == Some(self.defs[self.item].krate);
+        let mut before = None;
+        let found = (tokens.into_iter())
+            .filter_map(|token| Rare::may_come_from(token, before.replace(token)))
+            .filter(|kind| kind.is_number() || !is_library);
+        self.references.extend(found.map(Reference::Rare));
     }
 
     pub fn add_member(&mut self, owner: Owner<'a>, name: &'a str, site: Site) {

@@ -3,8 +3,8 @@
 pub mod cfg;
 pub mod lints;
 mod names;
-pub mod numbers;
 pub mod platform;
+pub mod rare;
 pub mod streams;
 pub mod syntax;
 #[cfg(test)]

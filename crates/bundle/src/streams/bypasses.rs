@@ -23,6 +23,8 @@ pub enum Way {
     /// `print!` or `println!`.
     Print,
     Dbg,
+    /// A `dbg!` that cannot get the stand-in, because its block has `use std::*`.
+    GlobbedDbg,
     Exit,
     /// `stdout().flush()`.
     Flush,
@@ -113,13 +115,14 @@ fn of_macro<'a>(defs: &mut Defs<'a>, call: &MacroCall<'a>) -> Option<Bypass<'a>>
     };
     // `std::println!` names std's own macro, and so does a name that the user has imported. Only in
     // a module can the stand-in's import hide that of `use std::*`. In a block, it would be ambiguous.
-    let is_from_prelude = call.path.as_name().is_some_and(|name| {
-        let imported = defs.lookup_around(call.site.scope, name.text, Namespace::Macro);
-        let is_std_in_block = |(id, import): (NodeId, &Path)| {
-            ends_with(import, &["std"]) && defs[defs[id].scope].is_block()
-        };
-        imported.defs.is_empty() && !imports(defs, &imported).any(is_std_in_block)
-    });
+    let imported = (call.path.as_name())
+        .map(|name| defs.lookup_around(call.site.scope, name.text, Namespace::Macro))
+        .filter(|imported| imported.defs.is_empty());
+    let is_std_in_block = |(id, import): (NodeId, &Path)| {
+        ends_with(import, &["std"]) && defs[defs[id].scope].is_block()
+    };
+    let is_globbed = (imported.iter()).any(|found| imports(defs, found).any(is_std_in_block));
+    let is_from_prelude = imported.is_some() && !is_globbed;
     let tree: &Tree = defs;
     let mut provided = tree
         .crate_ids()
@@ -132,6 +135,7 @@ fn of_macro<'a>(defs: &mut Defs<'a>, call: &MacroCall<'a>) -> Option<Bypass<'a>>
         "print" | "println" if is_from_prelude => Way::Print,
         "print" | "println" => Way::Writer,
         "dbg" if is_from_prelude => Way::Dbg,
+        "dbg" if is_globbed => Way::GlobbedDbg,
         _ if provided.any(|id| streams::reads_input(&tree[id].name(), name))
             && !names_its_source() =>
         {

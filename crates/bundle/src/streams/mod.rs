@@ -35,11 +35,11 @@ pub fn plan<'a>(
         routes: Routes::default(),
     };
     let in_bundle = bypasses::find(defs, kept);
-    if in_bundle.iter().any(|bypass| bypass.way == Way::Dbg) {
-        planner.route_macro(defs, "dbg", names.dbg, &in_bundle);
-    }
+    planner.route_dbg(defs, &in_bundle)?;
     let is_bundled = kept.crates(defs).contains(&library);
-    let has_bypass = in_bundle.iter().any(|bypass| bypass.way != Way::Dbg);
+    let has_bypass = in_bundle
+        .iter()
+        .any(|bypass| !matches!(bypass.way, Way::Dbg | Way::GlobbedDbg));
     if is_bundled && (has_bypass || bypasses::starts_threads(defs, kept)) {
         // A bundle has all of the solver, but a function that nothing calls does no harm.
         let main = defs.lookup(solver.crate_root, "main", Namespace::Value);
@@ -50,9 +50,8 @@ pub fn plan<'a>(
             bypasses::find(defs, &reached),
         );
         planner.refuse_second_streams(defs, used, &found)?;
-        let stand_ins = planner.stand_ins();
         planner.route_output(defs, used, &found)?;
-        let is_global = used.is_writer_global || planner.stand_ins() > stand_ins;
+        let is_global = used.is_writer_global || planner.routes_output();
         planner.routes.crosses_threads = is_global && bypasses::starts_threads(defs, &reached);
     }
     Ok(planner.routes)
@@ -65,8 +64,26 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    fn stand_ins(&self) -> usize {
-        self.routes.macros.len() + self.routes.functions.len()
+    fn routes_output(&self) -> bool {
+        let Routes {
+            macros, functions, ..
+        } = &self.routes;
+        !functions.is_empty() || macros.keys().any(|&name| name != "dbg")
+    }
+
+    fn route_dbg(&mut self, defs: &mut Defs<'a>, found: &[Bypass<'a>]) -> Result<(), Error> {
+        let find = |way| found.iter().find(|bypass| bypass.way == way);
+        let globbed = find(Way::GlobbedDbg);
+        let is_routed = globbed.or(find(Way::Dbg)).is_some()
+            && self.route_macro(defs, "dbg", self.names.dbg, found);
+        match globbed.filter(|_| is_routed) {
+            Some(call) => Err(defs.refusal(
+                call.shown.clone(),
+                "this would print on the judge, because `use std::*` in a function brings in std's own `dbg!`",
+                "remove the call, or move `use std::*` to the top of the file",
+            )),
+            None => Ok(()),
+        }
     }
 
     fn refuse_second_streams(

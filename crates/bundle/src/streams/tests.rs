@@ -101,6 +101,11 @@ fn printing_and_exiting_go_through_the_buffer() {
             "later_line shares_threads",
         ),
         ("out.put(1); std::thread::spawn(|| dbg!());", "quiet"),
+        (
+            "use std::*;\ndbg!();",
+            "remove the call, or move `use std::*` to the top of the file at 3",
+        ),
+        ("use std::*; std::dbg!();", ""),
     ]);
 }
 

@@ -60,6 +60,35 @@ fn kit_is_proved_in_every_edition_and_with_the_feature_plain() {
 }
 
 #[test]
+fn kit_has_its_rare_impls_exactly_when_the_solver_may_need_them() {
+    const IMPLS: [&str; 4] = ["f64", "i128", "Readable for [T; N]", "Write for Output"];
+    let sandbox = workspace("", "", "");
+    for (body, needed) in [
+        (
+            "let a = vec![vec![input.read::<u8>()]]; out.line(a[0][0]);",
+            None,
+        ),
+        ("out.line(0.5);", Some(0)),
+        ("out.line(1i128);", Some(1)),
+        (
+            "let [a, b] = input.read(); out.line(u8::max(a, b));",
+            Some(2),
+        ),
+        ("out.line(u16::from_le_bytes(input.read()));", Some(2)),
+        ("std::io::BufWriter::new(out);", Some(3)),
+    ] {
+        sandbox.write(
+            "problems/mixed/solution.rs",
+            format!("{START} {{ {body} }}"),
+        );
+        let bundle = sandbox.solder("bundle mixed --no-check").exits(0).stdout;
+        let (_, kit) = bundle.split_once("pub mod kit").unwrap();
+        let found = (0..IMPLS.len()).filter(|&i| kit.contains(IMPLS[i]));
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(needed), "{body}");
+    }
+}
+
+#[test]
 fn a_library_of_an_older_edition_prints_and_exits_through_the_buffer() {
     let solver = format!("{START} {{ out.line(input.read::<u8>()); old::finish(); }}");
     let sandbox = workspace(&solver, "1", "1\ndone\n");

@@ -1,18 +1,25 @@
-//! How code can come to hold a float or a 128-bit integer.
+//! How code can come to use a float, an array, and other parts of Rust that many programs do without.
 
 use crate::syntax::{Kind, Token};
 
-/// Number types that most programs do without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum RareNumber {
+pub enum Rare {
     Float,
+    /// A 128-bit integer.
     Wide,
+    Array,
+    /// The traits of `std::io`.
+    Io,
 }
 
-impl RareNumber {
-    pub const ALL: [Self; 2] = [Self::Float, Self::Wide];
+impl Rare {
+    pub const ALL: [Self; 4] = [Self::Float, Self::Wide, Self::Array, Self::Io];
 
-    pub fn of_type(name: &str) -> Option<Self> {
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Float | Self::Wide)
+    }
+
+    pub fn of_number_type(name: &str) -> Option<Self> {
         match name {
             "f32" | "f64" => Some(Self::Float),
             "i128" | "u128" => Some(Self::Wide),
@@ -20,15 +27,17 @@ impl RareNumber {
         }
     }
 
-    /// Whether such a number may come from `token`. Most functions of std that give one say so in
-    /// their names, as `as_secs_f64` does.
-    pub fn may_come_from(token: &Token) -> Option<Self> {
+    /// What may come from `token`. Most functions of std that give such a value say so in their
+    /// names, as `as_secs_f64` and `to_le_bytes` do.
+    pub fn may_come_from(token: &Token, before: Option<&Token>) -> Option<Self> {
         let text = token.text;
         let is_number = || text.starts_with(|first: char| first.is_ascii_digit());
         match token.kind {
             Kind::Ident | Kind::RawIdent => match text {
                 "c_double" | "c_float" => Some(Self::Float),
                 "as_micros" | "as_millis" | "as_nanos" | "to_bits" => Some(Self::Wide),
+                "io" => Some(Self::Io),
+                _ if names_an_array(text) => Some(Self::Array),
                 _ if is_float_intrinsic(text) => Some(Self::Float),
                 _ => Self::by_suffix(text),
             },
@@ -39,6 +48,10 @@ impl RareNumber {
                     '.' | 'e' | 'E' => Some(Self::Float),
                     _ => Self::by_suffix(text),
                 }
+            }
+            Kind::Literal if text.starts_with('b') && !text.starts_with("b'") => Some(Self::Array),
+            Kind::Group if token.is("[") && !before.is_some_and(takes_brackets) => {
+                Some(Self::Array)
             }
             _ => None,
         }
@@ -51,6 +64,15 @@ impl RareNumber {
             _ => None,
         }
     }
+}
+
+fn names_an_array(name: &str) -> bool {
+    name.contains("array") || name.contains("chunk") || name.ends_with("e_bytes")
+}
+
+/// As in `a[i]`, `a[i][j]`, `vec![..]` and `#[inline]`.
+fn takes_brackets(before: &Token) -> bool {
+    before.is_segment() || before.is_any(&["[", "(", "!", "#"])
 }
 
 /// Such as `_mm_set1_pd`.
