@@ -26,7 +26,7 @@ fn every_bundle_matches_its_snapshot() {
 fn the_smallest_bundle_stays_small() {
     for (flags, limit) in [
         (&[][..], 20_000),
-        (&["--features=solder-kit/plain"], 11_600),
+        (&["--features=solder-kit/plain"], 10_000),
     ] {
         let bundle = solder(&[&["bundle", "1697", "--no-check"], flags].concat());
         assert!(bundle.len() <= limit, "{flags:?}: {} bytes", bundle.len());

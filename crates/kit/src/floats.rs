@@ -10,7 +10,7 @@ const POWERS_OF_TEN: [f64; 16] =
 /// The 16 bytes at `16 - n` are a mask of the first `n`.
 static MASKS: [[u8; 16]; 2] = [[0xff; 16], [0; 16]];
 
-impl_readable!(f64 => |input| input.number(parse_float));
+impl_readable!(f64 => |input| input.scanner().number(parse_float));
 
 /// Takes up to 15 digits. An `f64` holds those and their power of ten exactly, so one division
 /// rounds correctly.

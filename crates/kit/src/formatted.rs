@@ -1,6 +1,6 @@
 //! `write!`, `writeln!`, `Display` values, and floats with a fixed number of decimals.
 
-use super::{integers::write_integer, write_digits, Output, Writable};
+use super::{write_decimals, write_integer, Output, Writable};
 use std::{convert::TryInto, fmt};
 
 impl Output {
@@ -78,12 +78,8 @@ impl Writable for Fixed {
         else {
             return out.write_fmt(format_args!("{value:.places$}"));
         };
-        let carry = u64::from(decimals == scale);
+        let (carry, decimals) = if decimals == scale { (1, 0) } else { (0, decimals) };
         write_integer(out, value.is_sign_negative(), value.abs() as i64 as u64 + carry);
-        // `scale` puts one more digit before the decimals and their leading zeros. The point replaces it.
-        let mut buffer = out.0.borrow_mut();
-        let len = write_digits(buffer.room(), scale + decimals);
-        buffer.room()[0] = b'.';
-        buffer.keep(len);
+        write_decimals(out, decimals, scale);
     }
 }

@@ -1,7 +1,7 @@
 //! The reader, and the types that it reads.
 
-use super::scanner::*;
-use std::{any::type_name, cell::RefCell, io, rc::Rc, str};
+use super::scanner::Scanner;
+use std::{cell::*, io, rc::Rc, str};
 
 /// A fast reader of tokens and lines, which checks what it reads.
 ///
@@ -20,23 +20,15 @@ pub struct Input(pub(crate) Rc<RefCell<Scanner>>);
 impl Input {
     /// Reads from any source, such as a file.
     pub fn new(source: impl io::Read + 'static) -> Self {
-        Self(Rc::new(Scanner::new(source).into()))
+        Self(Rc::new(Scanner::new(Box::new(source)).into()))
     }
 
-    /// `quick` gives the value at the start of a text and its length. If that is not a whole token,
-    /// `parse` gives the value or reports the error.
-    #[inline(always)]
-    #[track_caller]
-    pub(crate) fn number<T: str::FromStr>(&self, quick: impl Fn(&[u8]) -> Option<(T, usize)>) -> T {
-        let mut scanner = self.scanner();
-        scanner.skip_blanks();
-        let text = &scanner.buffer[scanner.start..];
-        if let Some((value, len)) = quick(text).filter(|(_, len)| is_blank(&text[*len])) {
-            scanner.start += len + 1;
-            return value;
-        }
-        drop(scanner);
-        self.parse()
+    /// The scanner, at the position of the next read.
+    #[inline]
+    pub(crate) fn scanner(&self) -> RefMut<'_, Scanner> {
+        #[cfg(not(feature = "plain"))]
+        super::lookahead::pause(&mut self.0.borrow_mut());
+        self.0.borrow_mut()
     }
 
     /// Reads from a string. This is not an impl of `From`, because that would be in every bundle.
@@ -57,14 +49,7 @@ impl Input {
     /// Reads one token as any [`FromStr`](str::FromStr) type, such as a `ModInt`.
     #[track_caller]
     pub fn parse<T: str::FromStr>(&self) -> T {
-        let mut scanner = self.scanner();
-        let token = scanner.token();
-        assert!(!token.is_empty(), "the input ended; expected {}", type_name::<T>());
-        let Ok(Ok(value)) = str::from_utf8(token).map(str::parse) else {
-            let shown = String::from_utf8_lossy(&token[..token.len().min(200)]);
-            panic!("cannot read {:?} as {}", shown, type_name::<T>());
-        };
-        value
+        self.scanner().parse_token()
     }
 
     /// Reads `len` values.
@@ -168,10 +153,7 @@ macro_rules! impl_readable {
         }
     )*};
 }
-impl_readable!(f32, char, String => |input| input.parse());
-#[cfg(not(feature = "plain"))]
-#[cfg(not(target_arch = "x86_64"))]
-impl_readable!(f64 => |input| input.parse());
+impl_readable!(f32, char, String => |input| input.scanner().parse_token());
 
 impl<T: Readable, const N: usize> Readable for [T; N] {
     fn read(input: &Input) -> Self {

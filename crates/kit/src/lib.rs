@@ -1,7 +1,7 @@
 //! Input, output and searches for solvers.
 //!
 //! A bundle contains the part of this crate that its solver can reach. The bundler decides that by
-//! name, so every bundle has all the impls of [`Readable`] and [`Writable`] for std's types. To keep
+//! name, so every bundle has most impls of [`Readable`] and [`Writable`] for std's types. To keep
 //! bundles small, anything less common gets its own method, trait or type.
 //!
 //! The feature `plain` leaves out the vector code, the bit tricks and the calls of the C library.
@@ -23,10 +23,10 @@ pub use routed::exit;
 pub use row::{IntoRow, Row};
 pub use run::run;
 
-#[cfg(not(feature = "plain"))]
-use digits::write_digits;
 #[cfg(feature = "plain")]
-use plain::write_digits;
+use plain::*;
+#[cfg(not(feature = "plain"))]
+use {buffer::Buffer, digits::*};
 
 /// How many bytes one system call reads or writes.
 const CHUNK: usize = 1 << 16;
@@ -36,7 +36,6 @@ mod run;
 mod input;
 #[macro_use]
 mod output;
-mod integers;
 mod scanner;
 mod stdio;
 #[cfg(solder_threads)]
@@ -50,6 +49,8 @@ mod unread;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(not(feature = "plain"))]
+mod buffer;
+#[cfg(not(feature = "plain"))]
 mod digits;
 #[cfg(not(feature = "plain"))]
 #[cfg(target_arch = "x86_64")]
@@ -61,7 +62,7 @@ mod glibc;
 mod lookahead;
 #[cfg(feature = "plain")]
 mod plain;
-#[cfg(feature = "plain")]
+#[cfg(any(feature = "plain", not(target_arch = "x86_64")))]
 mod plain_floats;
 #[cfg(not(feature = "plain"))]
 mod wide;

@@ -1,10 +1,7 @@
 //! The writer, and the types that it writes.
 
-use super::CHUNK;
+use super::*;
 use std::{borrow::Cow, cell::RefCell, fmt, io, io::Write, rc::Rc, thread};
-
-/// The longest number fits in this, after a buffer that is almost full.
-const SPARE: usize = 64;
 
 /// A fast buffered writer. It flushes when it is dropped, so a panic loses no output.
 ///
@@ -18,24 +15,10 @@ const SPARE: usize = 64;
 /// ```
 pub struct Output(pub(crate) Rc<RefCell<Buffer>>);
 
-pub struct Buffer {
-    pub sink: Box<dyn Write>,
-    len: usize,
-    bytes: [u8; CHUNK + SPARE],
-    #[cfg(solder_threads)]
-    pub is_shared: bool,
-}
-
 impl Output {
     /// Writes to any sink, such as a file.
     pub fn new(sink: impl Write + 'static) -> Self {
-        Self(Rc::new(RefCell::new(Buffer {
-            sink: Box::new(sink),
-            len: 0,
-            bytes: [0; CHUNK + SPARE],
-            #[cfg(solder_threads)]
-            is_shared: false,
-        })))
+        Self(Rc::new(Buffer::with_capacity(CHUNK, Box::new(sink)).into()))
     }
 
     /// Writes a value and nothing after it.
@@ -74,15 +57,6 @@ impl Output {
         self.extend(bytes);
     }
 
-    #[inline(always)]
-    pub(crate) fn extend(&self, bytes: &[u8]) {
-        let mut buffer = self.0.borrow_mut();
-        for piece in bytes.chunks(SPARE) {
-            buffer.room()[..piece.len()].copy_from_slice(piece);
-            buffer.keep(piece.len());
-        }
-    }
-
     /// Sends what was written so far. That also happens before a read waits.
     pub fn flush(&mut self) {
         self.send_all();
@@ -92,43 +66,12 @@ impl Output {
     pub(crate) fn has_twin(&self) -> bool {
         Rc::strong_count(&self.0) > 1
     }
-
-    pub(crate) fn send_all(&self) {
-        let buffer = &mut *self.0.borrow_mut();
-        buffer.send(buffer.len);
-    }
 }
 
-impl Buffer {
-    /// `SPARE` free bytes. After writing there, call `keep`.
-    #[inline]
-    pub fn room(&mut self) -> &mut [u8] {
-        if self.len >= CHUNK {
-            // Writing whole pages to a file is faster.
-            self.send(CHUNK);
-        }
-        // `%` does not change the index, but it removes the bounds check.
-        &mut self.bytes[self.len % CHUNK..][..SPARE]
-    }
-
-    #[inline]
-    pub fn keep(&mut self, count: usize) {
-        self.len += count;
-        #[cfg(solder_threads)]
-        if self.is_shared {
-            super::threads::write(&self.bytes[..std::mem::take(&mut self.len)]);
-        }
-    }
-
-    #[cold]
-    fn send(&mut self, count: usize) {
-        let result = self.sink.write_all(&self.bytes[..count]).and(Write::flush(&mut self.sink));
-        self.bytes.copy_within(count..self.len, 0);
-        self.len -= count;
-        // A second panic would abort the program and hide the first one.
-        if !thread::panicking() {
-            result.expect("cannot write the output");
-        }
+pub fn check(result: io::Result<()>) {
+    // A second panic would abort the program and hide the first one.
+    if !thread::panicking() {
+        result.expect("cannot write the output");
     }
 }
 
@@ -182,6 +125,8 @@ macro_rules! impl_writable {
         }
     )*};
 }
+impl_writable!(u8, u16, u32, u64, usize => |self, out| write_integer(out, false, *self as _));
+impl_writable!(i8, i16, i32, i64, isize => |self, out| write_integer(out, *self < 0, self.unsigned_abs() as _));
 impl_writable!(f32, f64, bool, fmt::Arguments<'_> => |self, out| self.to_string().write(out));
 impl_writable!(str, String, Cow<'_, str> => |self, out| out.extend(self.as_bytes()));
 impl_writable!(char => |self, out| self.encode_utf8(&mut [0; 4]).write(out));

@@ -1,8 +1,8 @@
-//! What the feature `plain` has in place of `floats`.
+//! Reading an `f64` with the feature `plain`, or on a CPU that is not x86-64.
 
 use super::{Input, Readable};
 
-impl_readable!(f64 => |input| input.number(parse_float));
+impl_readable!(f64 => |input| input.scanner().number(parse_float));
 
 /// Takes up to 15 digits. An `f64` holds those and their power of ten exactly, so one division
 /// rounds correctly.

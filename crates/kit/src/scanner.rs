@@ -1,16 +1,16 @@
 //! Splits a stream into tokens.
 
 use super::CHUNK;
-use std::io::{ErrorKind, Read};
+use std::{any::type_name, convert::TryFrom, io, str};
 
 /// The buffer has this many bytes before and after the text, so that wide loads stay in bounds.
 pub const MARGIN: usize = 64;
 
-/// The zero is the end of the margin. It shows that nothing has been consumed yet.
-const BYTE_ORDER_MARK: &[u8] = b"\0\xef\xbb\xbf";
+/// A byte order mark. The zero before it is the end of the margin, and shows that nothing has been consumed yet.
+const BOM: &[u8] = b"\0\xef\xbb\xbf";
 
 pub struct Scanner {
-    pub source: Box<dyn Read>,
+    pub source: Box<dyn io::Read>,
     /// The unread text is `start..end`, and zeros follow it. The buffer grows only for a token or a
     /// line that does not fit.
     pub buffer: Vec<u8>,
@@ -21,15 +21,40 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(source: impl Read + 'static) -> Self {
+    pub fn new(source: Box<dyn io::Read>) -> Self {
         Self {
-            source: Box::new(source),
+            source,
             buffer: vec![0; 2 * MARGIN],
             start: MARGIN,
             end: MARGIN,
             #[cfg(not(feature = "plain"))]
             ahead: super::lookahead::EMPTY,
         }
+    }
+
+    /// `quick` gives the value at the start of a text and its length. If that is not a whole token,
+    /// `parse_token` gives the value or reports the error.
+    #[inline(always)]
+    #[track_caller]
+    pub fn number<T: str::FromStr>(&mut self, quick: impl Fn(&[u8]) -> Option<(T, usize)>) -> T {
+        self.skip_blanks();
+        let text = &self.buffer[self.start..];
+        let Some((value, len)) = quick(text).filter(|(_, len)| is_blank(&text[*len])) else {
+            return self.parse_token();
+        };
+        self.start += len + 1;
+        value
+    }
+
+    #[track_caller]
+    pub fn parse_token<T: str::FromStr>(&mut self) -> T {
+        let token = self.token();
+        assert!(!token.is_empty(), "the input ended; expected {}", type_name::<T>());
+        let Ok(Ok(value)) = str::from_utf8(token).map(str::parse) else {
+            let shown = String::from_utf8_lossy(&token[..token.len().min(200)]);
+            panic!("cannot read {:?} as {}", shown, type_name::<T>());
+        };
+        value
     }
 
     /// Goes to the next token, or to the end of the input.
@@ -80,18 +105,30 @@ impl Scanner {
         (self.start, self.end) = (MARGIN, MARGIN + self.end - self.start);
         self.buffer.resize(self.end + CHUNK + MARGIN, 0);
         let count = match self.source.read(&mut self.buffer[self.end..][..CHUNK]) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => return self.refill(),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return self.refill(),
             result => result.expect("cannot read the input"),
         };
         self.end += count;
         self.buffer[self.end..][..MARGIN].fill(0);
         let text = &self.buffer[MARGIN - 1..self.end];
-        if text.starts_with(BYTE_ORDER_MARK) {
-            self.start += BYTE_ORDER_MARK.len() - 1;
+        if text.starts_with(BOM) {
+            self.start += BOM.len() - 1;
         }
         // A read may end inside the mark, or right after it.
-        count > 0 && (!BYTE_ORDER_MARK.starts_with(text) || self.refill())
+        count > 0 && (!BOM.starts_with(text) || self.refill())
     }
+}
+
+/// The integer at the start of `text`, and its length.
+pub fn parse_integer<T: TryFrom<i64>>(text: &[u8]) -> Option<(T, usize)> {
+    let sign_len = usize::from(text[0] == b'-');
+    let (mut value, mut len) = (0i64, sign_len);
+    while text[len].is_ascii_digit() {
+        value = value.checked_mul(10)?.checked_add((text[len] - b'0').into())?;
+        len += 1;
+    }
+    // `str::parse` knows what to do with `-` and `-0`.
+    (value >= sign_len as i64).then_some((T::try_from(value * [1, -1][sign_len]).ok()?, len))
 }
 
 #[inline]

@@ -2,8 +2,9 @@
 //!
 //! `out` then holds nothing back itself. It passes each value to one buffer, under a lock.
 
-use super::{turn::lock, Output};
+use super::{output::check, turn::lock, Buffer, Output};
 use std::io::{self, BufWriter, Write};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
@@ -27,20 +28,14 @@ impl Write for SharedStdout {
 }
 
 pub fn open_stdout() -> Output {
-    let out = Output::new(SharedStdout);
-    out.0.borrow_mut().is_shared = true;
-    out
-}
-
-pub fn write(bytes: &[u8]) {
-    shared_buffer().write_all(bytes).expect("cannot write the output");
+    Output(Rc::new(Buffer::with_capacity(0, Box::new(SharedStdout)).into()))
 }
 
 /// Keeps the text in one piece, as std does.
 pub fn print(text: &str) {
-    write(text.as_bytes());
+    check(SharedStdout.write_all(text.as_bytes()));
     if !IS_SOLVING.load(Relaxed) {
-        SharedStdout.flush().expect("cannot write the output");
+        check(SharedStdout.flush());
     }
 }
 
@@ -49,5 +44,5 @@ pub fn while_solving(task: impl FnOnce()) {
     IS_SOLVING.store(true, Relaxed);
     task();
     IS_SOLVING.store(false, Relaxed);
-    SharedStdout.flush().expect("cannot write the output");
+    check(SharedStdout.flush());
 }

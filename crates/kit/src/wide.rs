@@ -1,13 +1,13 @@
 //! Reading and writing 128-bit integers, eight digits at a time.
 
-use super::digits::{write_group, GROUP};
-use super::{integers::write_integer, Input, Output, Readable, Writable};
+use super::digits::{write_group, write_integer, GROUP};
+use super::{Input, Output, Readable, Writable};
 use std::convert::{TryFrom, TryInto};
 
 const EACH_BYTE: u64 = u64::MAX / 0xff;
 const POWERS_OF_TEN: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
 
-impl_readable!(u128, i128 => |input| input.number(parse_wide));
+impl_readable!(u128, i128 => |input| input.scanner().number(parse_wide));
 impl_writable!(u128 => |self, out| write_wide(out, false, *self));
 impl_writable!(i128 => |self, out| write_wide(out, *self < 0, self.unsigned_abs()));
 
@@ -56,10 +56,9 @@ fn write_wide(out: &Output, is_negative: bool, value: u128) {
     let middle = (rest >> 16) as u64 / 5u64.pow(16);
     let low = (rest as u64).wrapping_sub(middle.wrapping_mul(GROUP * GROUP));
     write_integer(out, is_negative, if top > 0 { top } else { middle });
-    let mut buffer = out.0.borrow_mut();
-    let room = buffer.room();
-    let len = if top > 0 { write_group(room, 0, middle) } else { 0 };
-    let len = write_group(room, len, low / GROUP);
-    let len = write_group(room, len, low % GROUP);
-    buffer.keep(len);
+    out.fill(|room| {
+        let len = if top > 0 { write_group(room, 0, middle) } else { 0 };
+        let len = write_group(room, len, low / GROUP);
+        write_group(room, len, low % GROUP)
+    });
 }

@@ -18,15 +18,14 @@ mod output;
 #[cfg(target_arch = "x86_64")]
 #[path = "../src/avx2.rs"]
 mod avx2;
+#[path = "../src/buffer.rs"]
+mod buffer;
 #[path = "../src/digits.rs"]
 mod digits;
-#[path = "../src/integers.rs"]
-mod integers;
 #[path = "../src/lines.rs"]
 mod lines;
 #[path = "../src/lookahead.rs"]
 mod lookahead;
-#[cfg(target_arch = "x86_64")]
 #[path = "../src/plain_floats.rs"]
 mod plain_floats;
 #[path = "../src/scanner.rs"]
@@ -39,7 +38,8 @@ mod chunks;
 #[path = "kit/properties.rs"]
 mod properties;
 
-use digits::write_digits;
+use buffer::Buffer;
+use digits::write_integer;
 use input::{Input, Readable};
 use output::{Output, Writable};
 

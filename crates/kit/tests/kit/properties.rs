@@ -124,7 +124,7 @@ fn a_number_of_every_length_among_short_ones() {
 
 #[test]
 fn lists_that_are_full_of_tokens_or_of_blanks() {
-    for (token, count) in [("7 ", 2000), ("-7\r\n", 2000), (&format!("7{}", " ".repeat(700)), 9)] {
+    for (token, count) in [("7 ", 2000), ("-7\r\n", 2000), (&format!("7{}", " ".repeat(2500)), 9)] {
         for input in chunked(token.repeat(count), 1) {
             assert_eq!(input.vec::<i8>(count), vec![token.trim().parse::<i8>().unwrap(); count]);
             assert!(input.at_end());
