@@ -52,7 +52,7 @@ pub use prove::{OlderRust, Proof};
 pub use report::{Bundle, ItemSize, ModuleSize, PublicItem, SourceMap, Step};
 use solder_toolchain::Cache;
 pub use source::{Cause, Diagnostic, Error, Place};
-pub use source_build::{Source, UNOPTIMISED};
+pub use source_build::{BuildSettings, Source, UNOPTIMISED};
 
 /// Reads the source, and finds what the solver uses.
 fn analyse<'a>(
@@ -100,11 +100,20 @@ fn until_complete<'a, T>(
 fn run<T>(
     inputs: defs::Inputs,
     file: &Path,
+    first: impl FnOnce(&Source),
     then: impl FnOnce(Bundle, &Source) -> T,
 ) -> Result<T, Error> {
     let (options, cache) = (inputs.options, inputs.cache);
     let (mut defs, solver, liveness) = analyse(inputs, file)?;
     check::check(&mut defs, &liveness, solver.function)?;
+    let head_start = &source_build::HeadStart::default();
+    first(&Source {
+        tree: &defs,
+        solver: &solver,
+        liveness: &liveness,
+        cache,
+        head_start,
+    });
     let new_syntax = check::NewSyntax::find(&mut defs, &liveness);
     let relocation = relocate::relocate(&mut defs, &liveness)?;
 
@@ -135,7 +144,8 @@ fn run<T>(
         tree: &defs,
         solver: &solver,
         liveness: &liveness,
-        provided: provided.clone(),
+        cache,
+        head_start,
     };
     let bundle = report::bundle(
         analysis, options, draft, contents, provided, warnings, doubts,
@@ -155,18 +165,20 @@ fn list_public(inputs: defs::Inputs, file: &Path) -> Result<Vec<PublicItem>, Err
 /// Makes the one file that behaves like the program at [`Options::file`].
 pub fn make(options: &Options) -> Result<Bundle, Error> {
     in_project(options, |inputs, file| {
-        run(inputs, file, |bundle, _| bundle)
+        run(inputs, file, |_| (), |bundle, _| bundle)
     })
 }
 
 /// As [`make`], and `compile` can then build the source, which does not have to be read again.
+/// `start` gets the source before the bundle is made.
 pub fn make_and_compile<T: Send>(
     options: &Options,
+    start: impl FnOnce(&Source) + Send,
     compile: impl FnOnce(Bundle, &Source) -> T + Send,
 ) -> Result<T, Error> {
     in_project(options, |inputs, file| {
         let progress = &inputs.project.progress;
-        run(inputs, file, |bundle, source| {
+        run(inputs, file, start, |bundle, source| {
             progress.waiting_for("rustc", || compile(bundle, source))
         })
     })
@@ -213,6 +225,7 @@ fn in_project<T: Send>(
         job(
             defs::Inputs {
                 arena,
+                lexed: &Default::default(),
                 options,
                 project,
                 cache,

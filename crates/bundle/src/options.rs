@@ -125,6 +125,8 @@ pub struct EntryPoint {
 pub struct StreamLibrary {
     /// The name of its package.
     pub package: &'static str,
+    /// Whether this is the text of one of its files as the caller ships it, with no edit.
+    pub is_shipped: fn(&str) -> bool,
     /// The two types. `reader::stdin` and `writer::stdout` make them.
     pub reader: &'static str,
     pub writer: &'static str,

@@ -73,6 +73,7 @@ impl Sample {
     fn inputs(&self) -> Inputs<'_> {
         Inputs {
             arena: &self.arena,
+            lexed: Box::leak(Box::default()),
             options: &self.options,
             project: &self.project,
             cache: &self.cache,
@@ -89,7 +90,12 @@ impl Sample {
     }
 
     pub fn bundle(&self) -> Result<String, Error> {
-        crate::run(self.inputs(), &self.options.file, |bundle, _| bundle.source)
+        crate::run(
+            self.inputs(),
+            &self.options.file,
+            |_| (),
+            |bundle, _| bundle.source,
+        )
     }
 
     pub fn prune(&self) -> (Defs<'_>, Solver<'_>, Liveness<'_>) {

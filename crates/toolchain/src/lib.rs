@@ -35,7 +35,7 @@ pub mod variables;
 pub use cache::{Cache, Entry, Key, TargetDir};
 pub use check::CrateChecker;
 pub use compile::{Compilation, Compiled, DEBUG_INFO_FILES, Executable, PROGRAM_NAME, SOURCE_NAME};
-pub use crates::{BuiltCrate, CrateBuild, CrateInputs, Links, NotCompiled, Overlay};
+pub use crates::{BuiltCrate, CrateBuild, CrateInputs, Links, NotCompiled, Overlay, StartedBuild};
 pub use error::Error;
 pub use ir::IrBuild;
 pub use macros::{MacroRun, compile_macros, macros_file};

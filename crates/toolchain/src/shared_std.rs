@@ -26,8 +26,8 @@ pub struct SharedStd {
 }
 
 impl SharedStd {
-    /// Makes rustc link std in this way.
-    pub const FLAG: &str = "-Cprefer-dynamic";
+    /// Makes rustc link std in this way. That rules out LTO, so libraries need no bitcode either.
+    pub const FLAGS: [&str; 2] = ["-Cprefer-dynamic", "-Cembed-bitcode=no"];
 
     /// `None` if the toolchain has no such library, or if it cannot be used with `flags`.
     pub fn find(toolchain: &Toolchain, flags: &[String], cache: &Cache) -> Option<Self> {

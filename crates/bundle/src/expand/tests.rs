@@ -9,7 +9,7 @@ use crate::syntax::token::walk;
 /// The words and brackets that a call makes. `None` if no rule matches.
 fn expand(rules: &str, arguments: &str) -> Option<String> {
     let arena = Bump::new();
-    let tokens = |text| lex(&arena, text, 0).ok().unwrap().tokens;
+    let tokens = |text| lex(&arena, text, 0).ok().unwrap();
     let rules = Rules::parse(&arena, tokens(rules), CrateId::OWN, Edition::E2021).unwrap();
     let found = find_rule(&rules, &arena, tokens(arguments))?;
     let made = fill_template(&arena, &rules, &found, (&[], &[]), &mut 1000)?;

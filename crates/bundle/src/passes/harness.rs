@@ -49,7 +49,7 @@ pub fn fit_to_harness(analysis: Analysis, draft: &mut Draft) {
 /// The judge puts code before the bundle, and `#![..]` or `//!` cannot follow an item.
 fn inner_attributes(text: &str) -> Vec<Edit> {
     let arena = Bump::new();
-    let tokens = lex(&arena, text, 0).map_or(&[][..], |lexed| lexed.tokens);
+    let tokens = lex(&arena, text, 0).unwrap_or_default();
     let edit = |attr: Attr| {
         let start = attr.tokens[0].lo as usize;
         if attr.is_doc_comment() {

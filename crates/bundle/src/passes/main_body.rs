@@ -13,7 +13,7 @@ use crate::syntax::lex::lex;
 /// can go to after its closing brace. With `#[cfg]` there may be several.
 pub fn main_bodies(text: &str) -> Vec<Range<usize>> {
     let arena = Bump::new();
-    let tokens = lex(&arena, text, 0).map_or(&[][..], |lexed| lexed.tokens);
+    let tokens = lex(&arena, text, 0).unwrap_or_default();
     let mains = items_in(tokens).into_iter().filter(|item| {
         item.kind == ItemKind::Fn && item.name().is_some_and(|name| name.is("main"))
     });

@@ -118,9 +118,9 @@ fn leaves(text: &str) -> Result<Vec<Leaf<'_>>, Error> {
         }
     }
     let arena = Bump::new();
-    let lexed = lex(&arena, text, 0).map_err(|error| failure(&error.diagnostic.message))?;
+    let tokens = lex(&arena, text, 0).map_err(|error| failure(&error.diagnostic.message))?;
     let mut leaves = Vec::new();
-    collect(lexed.tokens, text, &mut leaves);
+    collect(tokens, text, &mut leaves);
     Ok(leaves)
 }
 

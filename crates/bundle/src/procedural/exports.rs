@@ -52,7 +52,7 @@ impl Exports {
             .and_then(|root| read_source(root).ok())
             .unwrap_or_default();
         let arena = Bump::new();
-        let tokens = lex(&arena, &text, 0).map_or(&[][..], |lexed| lexed.tokens);
+        let tokens = lex(&arena, &text, 0).unwrap_or_default();
         let mut names = FxHashSet::default();
         for Declaration {
             attribute, name, ..

@@ -34,7 +34,7 @@ pub fn restore_hygiene(leaves: &mut [Leaf], code_around: &str) {
         text.extend([spelling, "\n"]);
     }
     let arena = Bump::new();
-    let tokens = lex(&arena, &text, 0).map_or(&[][..], |lexed| lexed.tokens);
+    let tokens = lex(&arena, &text, 0).unwrap_or_default();
     let (mut bindings, mut uses) = (bindings(tokens), Vec::new());
     find_uses(tokens, Brackets::Other, &mut uses);
     let is_passed = |name: &str| (leaves.iter()).any(|leaf| !leaf.is_hygienic && leaf.text == name);

@@ -259,13 +259,13 @@ fn signs_in(text: &str) -> Reads {
 /// Moves the body of each macro into an inner function, and calls that through the recorder.
 fn with_recording(text: &str) -> String {
     let arena = Bump::new();
-    let Some(Ok(lexed)) = text.contains("proc_macro").then(|| lex(&arena, text, 0)) else {
+    let Some(Ok(tokens)) = text.contains("proc_macro").then(|| lex(&arena, text, 0)) else {
         return text.to_owned();
     };
     let stream = "::solder_recorder::Stream";
     let mut changed = String::new();
     let mut copied = 0;
-    for declaration in declarations(lexed.tokens) {
+    for declaration in declarations(tokens) {
         let (start, end) = (
             declaration.parameters.lo as usize,
             declaration.body.hi as usize,

@@ -70,7 +70,7 @@ fn generated_code_is_laid_out_and_copied_code_keeps_its_layout() {
     let (arena, mut sources) = (Bump::new(), Sources::default());
     let text = "{\n    // Why.\n    a+1\n}";
     let start = sources.add("main.rs".into(), text, CrateId::OWN);
-    let body = leaves(lex(&arena, text, start).ok().unwrap().tokens, &sources);
+    let body = leaves(lex(&arena, text, start).ok().unwrap(), &sources);
     let all = [
         made("fn f ( a : u8 , ) -> u8 { let b ="),
         body,
@@ -96,7 +96,7 @@ fn printing_never_joins_or_changes_tokens() {
         let arena = Bump::new();
         let mut sources = Sources::default();
         let start = sources.add("main.rs".into(), &text, CrateId::OWN);
-        let again = super::leaves(lex(&arena, &text, start).ok().unwrap().tokens, &sources);
+        let again = super::leaves(lex(&arena, &text, start).ok().unwrap(), &sources);
         let joined = |leaves: &[Leaf]| {
             leaves
                 .iter()

@@ -18,7 +18,7 @@ use crate::syntax::token::{any_suffix, is_at};
 /// Only 2024 has let chains. Any other file counts as 2021, where `gen` is still a name.
 pub fn edition(file: &Path) -> Edition {
     let (text, arena) = (read_source(file).unwrap_or_default(), bumpalo::Bump::new());
-    match lex(&arena, &text, 0).is_ok_and(|lexed| has_let_chain(lexed.tokens)) {
+    match lex(&arena, &text, 0).is_ok_and(has_let_chain) {
         true => Edition::E2024,
         false => Edition::E2021,
     }
@@ -73,7 +73,7 @@ fn named_in<'p>(file: &Path, provided: &'p [JudgeCrate]) -> Vec<&'p JudgeCrate> 
         return Vec::new();
     }
     let (text, arena) = (read_source(file).unwrap_or_default(), bumpalo::Bump::new());
-    let tokens = lex(&arena, &text, 0).map_or(&[][..], |lexed| lexed.tokens);
+    let tokens = lex(&arena, &text, 0).unwrap_or_default();
     let is_named = |release: &&JudgeCrate| {
         // The library of the package ac-library-rs is `ac_library`.
         let name = release.name.trim_end_matches("-rs").replace('-', "_");
@@ -113,7 +113,7 @@ mod tests {
     fn a_module_is_not_taken_for_a_crate() {
         let names_num = |text| {
             let arena = bumpalo::Bump::new();
-            names_crate(lex(&arena, text, 0).ok().unwrap().tokens, "num")
+            names_crate(lex(&arena, text, 0).ok().unwrap(), "num")
         };
         assert!(names_num("use {num::Zero, std::num::Wrapping};"));
         assert!(names_num("fn f() { ::num::pow(2, 3); }"));

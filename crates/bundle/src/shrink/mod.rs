@@ -111,7 +111,7 @@ impl Unshrunk<'_, '_> {
         }
         let text = &self.draft.text;
         let arena = bumpalo::Bump::new();
-        let asked = cfg_options(lex(&arena, text, 0).map_or(&[], |lexed| lexed.tokens));
+        let asked = cfg_options(lex(&arena, text, 0).unwrap_or_default());
         // A flag in a published crate is for that crate's own tools.
         let is_local = |option: &Tokens| {
             option.first().is_some_and(|name| {
@@ -243,6 +243,7 @@ impl Unshrunk<'_, '_> {
         };
         let inputs = Inputs {
             arena,
+            lexed: &Default::default(),
             options,
             project,
             cache,

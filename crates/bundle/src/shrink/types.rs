@@ -134,7 +134,7 @@ pub fn read_printed<T>(text: &str, read: impl FnOnce(Tokens) -> T) -> T {
             _ => code.push(c),
         }
     }
-    read(lex(&bumpalo::Bump::new(), &code, 0).map_or(&[], |lexed| lexed.tokens))
+    read(lex(&bumpalo::Bump::new(), &code, 0).unwrap_or_default())
 }
 
 impl Type {
@@ -231,7 +231,7 @@ mod tests {
 
     fn fits(header: &str, actual: &str) -> bool {
         let arena = bumpalo::Bump::new();
-        let tokens = |text| lex(&arena, text, 0).ok().unwrap().tokens;
+        let tokens = |text| lex(&arena, text, 0).ok().unwrap();
         let digit = Alias::Type(written::Type::parse(tokens("u64")));
         let aliases = Aliases::from_iter([("Digit", digit)]);
         let actual = read_printed(actual, |tokens| Scope::default().parse(tokens));

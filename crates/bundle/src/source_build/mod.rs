@@ -13,19 +13,20 @@ mod recording;
 mod routes;
 mod unused;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 use solder_toolchain::diagnostic::Diagnostic as RustcError;
 use solder_toolchain::{
-    BuiltCrate, Cache, CrateBuild, CrateInputs, Links, NotCompiled, PROGRAM_NAME, Toolchain,
+    BuiltCrate, Cache, CrateBuild, CrateInputs, Links, NotCompiled, PROGRAM_NAME, StartedBuild,
+    Toolchain,
 };
 
 pub use self::arguments::judges_arguments;
 use self::changes::Changes;
 pub use self::dependencies::{needed, provided_packages};
-pub use self::program::Source;
+pub use self::program::{BuildSettings, HeadStart, Source};
 pub use self::recording::record_macros;
 use crate::defs::{Supply, Tree, cargo_variables};
 use crate::ids::CrateId;
@@ -99,6 +100,18 @@ pub struct Crates {
     /// What all of them were made from.
     pub inputs: CrateInputs,
     libraries: FxHashMap<CrateId, Result<Library, Failure>>,
+    /// The first run of rustc on the solver's crate.
+    started: Option<StartedBuild>,
+}
+
+/// What every run of rustc on one crate has in common.
+struct Unit {
+    name: String,
+    env: BTreeMap<String, String>,
+    flags: Vec<String>,
+    links: Links,
+    /// It is left out, since only unused code may need it.
+    failed_dependency: Option<Failure>,
 }
 
 /// What another crate needs in order to use this one.
@@ -108,9 +121,27 @@ struct Library {
     folders: BTreeSet<PathBuf>,
 }
 
-impl SourceBuild<'_, '_> {
+impl<'b, 'a> SourceBuild<'b, 'a> {
     pub fn run(self) -> Result<Crates, Failure> {
-        let mut crates = Crates::default();
+        self.finish(Crates::default())
+    }
+
+    /// Builds the libraries of a program, and leaves rustc at work on the solver.
+    fn start(self) -> Crates {
+        let (mut crates, krate) = (Crates::default(), CrateId::OWN);
+        if let Ok((unit, changes)) = self.prepare(krate, &mut crates) {
+            let (edition, emit) = (
+                self.tree[krate].edition,
+                arguments::emit(krate, self.product),
+            );
+            crates.started = Some(self.with_build(&unit, &changes, edition, &emit, |build| {
+                StartedBuild::new(build, &self.options.file, self.cache)
+            }));
+        }
+        crates
+    }
+
+    fn finish(self, mut crates: Crates) -> Result<Crates, Failure> {
         self.compile(CrateId::OWN, &mut crates)?;
         Ok(crates)
     }
@@ -143,7 +174,7 @@ impl SourceBuild<'_, '_> {
         library
     }
 
-    /// Also returns the failure of a dependency that is left out, since only unused code may need it.
+    /// Also returns the failure of a dependency that is left out.
     fn links(self, krate: CrateId, crates: &mut Crates) -> (Links, Option<Failure>) {
         let (mut links, mut failure) = (Links::default(), None);
         for (name, dependency) in dependencies::named_by(self.tree, krate) {
@@ -158,7 +189,12 @@ impl SourceBuild<'_, '_> {
         (links, failure)
     }
 
-    fn compile(self, krate: CrateId, crates: &mut Crates) -> Result<Library, Failure> {
+    /// Builds the crate's dependencies, and makes the first changes to its text.
+    fn prepare(
+        self,
+        krate: CrateId,
+        crates: &mut Crates,
+    ) -> Result<(Unit, Changes<'b, 'a>), Failure> {
         let (tree, of) = (self.tree, &self.tree[krate]);
         let (links, failed_dependency) = self.links(krate, crates);
         let script = &dependencies::script_of(tree, krate, self.cache)?;
@@ -188,38 +224,70 @@ impl SourceBuild<'_, '_> {
         if krate == CrateId::OWN {
             changes.start_solver(self.solver, &self.options.named_files)?;
         }
-        let is_used = |id| self.liveness.is_kept(id);
         if self.trimmed.contains(&krate) {
-            unused::leave_all_out(tree, &is_used, &mut changes);
+            unused::leave_all_out(tree, &|id| self.liveness.is_kept(id), &mut changes);
         }
+        let unit = Unit {
+            name,
+            env,
+            flags,
+            links,
+            failed_dependency,
+        };
+        Ok((unit, changes))
+    }
+
+    fn with_build<T>(
+        self,
+        unit: &Unit,
+        changes: &Changes,
+        edition: Edition,
+        more_arguments: &[String],
+        then: impl FnOnce(&CrateBuild) -> T,
+    ) -> T {
+        let package = self.tree[changes.krate].package;
+        then(&CrateBuild {
+            toolchain: self.toolchain,
+            name: &unit.name,
+            root: changes.root(),
+            overlay: &changes.overlay(),
+            dir: self.tree.project.compiler_dir(package),
+            env: &unit.env,
+            links: &unit.links,
+            arguments: &[
+                &unit.flags,
+                more_arguments,
+                &[format!("--edition={edition}")],
+            ]
+            .concat(),
+        })
+    }
+
+    fn compile(self, krate: CrateId, crates: &mut Crates) -> Result<Library, Failure> {
+        let (tree, of) = (self.tree, &self.tree[krate]);
+        let (unit, mut changes) = self.prepare(krate, crates)?;
+        let is_used = |id| self.liveness.is_kept(id);
+        let what = format!("rustc to compile {}", of.package.name);
         let mut rustc = |changes: &mut Changes, edition: Edition, more: &[String]| {
-            let arguments = [&flags, more, &[format!("--edition={edition}")]].concat();
             let mut rounds = 0..MAX_ROUNDS;
             loop {
-                let build = CrateBuild {
-                    toolchain: self.toolchain,
-                    name: &name,
-                    root: changes.root(),
-                    overlay: &changes.overlay(),
-                    dir: tree.project.compiler_dir(of.package),
-                    env: &env,
-                    links: &links,
-                    arguments: &arguments,
+                let run = |build: &CrateBuild| {
+                    let early = crates
+                        .started
+                        .as_mut()
+                        .and_then(|started| started.finish(build));
+                    early.unwrap_or_else(|| self.run_rustc(krate, build))
                 };
-                let what = format!("rustc to compile {}", of.package.name);
-                let errors = match tree
-                    .project
-                    .progress
-                    .waiting_for(&what, || self.run_rustc(krate, &build))
-                {
+                let run = || self.with_build(&unit, changes, edition, more, run);
+                let errors = match tree.project.progress.waiting_for(&what, run) {
                     Ok(built) => return Ok(built),
                     Err(NotCompiled::Failed(error)) => return Err(Failure::from(error)),
                     Err(NotCompiled::Rejected(errors)) => errors,
                 };
                 if rounds.next().is_none() || !unused::leave_out(&errors, tree, &is_used, changes) {
-                    return Err(failed_dependency
-                        .clone()
-                        .unwrap_or(Failure::Rejected(errors)));
+                    return Err(
+                        (unit.failed_dependency.clone()).unwrap_or(Failure::Rejected(errors))
+                    );
                 }
             }
         };
@@ -232,7 +300,7 @@ impl SourceBuild<'_, '_> {
             .retain(|warning| unused::is_about_used_code(warning, tree, &is_used, &changes));
 
         crates.inputs.extend(&dependencies::inputs_of(of, &built));
-        let library = Library::at(built.library(), links.folders.clone());
+        let library = Library::at(built.library(), unit.links.folders);
         crates.built.push(built);
         Ok(library)
     }

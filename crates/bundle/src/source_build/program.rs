@@ -1,10 +1,12 @@
 //! The source build as a program to run.
 
+use std::cell::RefCell;
+
 use solder_toolchain::diagnostic::Diagnostic as RustcError;
-use solder_toolchain::{Compiled, Toolchain};
+use solder_toolchain::{Cache, Compiled, Key, Toolchain};
 
 use super::unused::{is_in_solver, outermost_span};
-use super::{Failure, Product, SourceBuild, needed, provided_packages};
+use super::{Crates, Failure, Product, SourceBuild, needed, provided_packages};
 use crate::defs::{Crate, Supply, Tree};
 use crate::ids::CrateId;
 use crate::options::{Edition, Pruning};
@@ -15,15 +17,34 @@ use crate::start::Solver;
 /// After an edit of a crate with more bytes than this, most of rustc's time goes to unused code.
 const LARGE_CRATE: usize = 64 << 10;
 
-/// The files that a bundle was made from.
+/// The files that a bundle is made from.
 pub struct Source<'s, 'a> {
     pub(crate) tree: &'s Tree<'a>,
     pub(crate) solver: &'s Solver<'a>,
     pub(crate) liveness: &'s Liveness<'a>,
-    pub(crate) provided: ProvidedCrates,
+    pub(crate) cache: &'s Cache,
+    pub(crate) head_start: &'s HeadStart,
 }
 
+/// How to compile the source.
+#[derive(Clone, Debug)]
+pub struct BuildSettings {
+    pub toolchain: Toolchain,
+    pub flags: Vec<String>,
+    /// It applies only to large crates.
+    pub pruning: Pruning,
+}
+
+/// The build that [`Source::start`] has begun, with the key of its settings.
+#[derive(Default)]
+pub struct HeadStart(RefCell<Option<(Key, Crates)>>);
+
 impl Source<'_, '_> {
+    /// The edition of the bundle.
+    pub fn edition(&self) -> Edition {
+        self.tree.edition
+    }
+
     /// The editions of the crates in the bundle, except for `kit`, which is the same in all of them.
     pub fn editions(&self) -> Vec<Edition> {
         let streams = self.tree.stream_library().map(|(id, _)| id);
@@ -46,41 +67,57 @@ impl Source<'_, '_> {
         edited.filter(|&id| size(id) > LARGE_CRATE).collect()
     }
 
-    /// Compiles each crate with `flags`, and reuses the work of the last build. `pruning` applies
-    /// only to large crates.
-    ///
-    /// The result has errors only if they are in the solver's own file. After any other failure it
-    /// is `None`, because the bundle may still compile.
-    pub fn compile(
+    /// Lets rustc work while the bundle is made. [`compile`](Self::compile) then takes its result, if
+    /// it has the same settings.
+    pub fn start(&self, settings: &BuildSettings) {
+        let crates = self.with_build(settings, |build| build.start());
+        *self.head_start.0.borrow_mut() = crates.map(|crates| (Cache::key(settings), crates));
+    }
+
+    fn with_build<T>(
         &self,
-        toolchain: &Toolchain,
-        flags: &[String],
-        pruning: Pruning,
-    ) -> Option<Compiled> {
-        let (tree, cache) = (self.tree, &self.provided.cache);
+        settings: &BuildSettings,
+        then: impl FnOnce(SourceBuild) -> T,
+    ) -> Option<T> {
+        let (tree, toolchain) = (self.tree, &settings.toolchain);
         if self.solver.harness.is_some() || !self.suits(toolchain) {
             return None;
         }
-        let mut provided = self.provided.clone();
-        provided.used.extend(provided_packages(tree));
-        let trimmed = match pruning {
-            Pruning::Pruned => self.large_crates(),
-            Pruning::Whole => Vec::new(),
+        let provided = ProvidedCrates {
+            project: tree.project.clone(),
+            used: provided_packages(tree),
+            on_judge: tree.options.provided.clone(),
+            cache: self.cache.clone(),
         };
-        let build = SourceBuild {
+        Some(then(SourceBuild {
             tree,
             solver: self.solver,
             liveness: self.liveness,
             options: tree.options,
             toolchain,
             provided: &provided.links(toolchain).ok()?,
-            product: Product::Program(flags),
+            product: Product::Program(&settings.flags),
             edition: tree.edition,
             migrated: &[],
-            trimmed: &trimmed,
-            cache,
-        };
-        match build.run() {
+            trimmed: &match settings.pruning {
+                Pruning::Pruned => self.large_crates(),
+                Pruning::Whole => Vec::new(),
+            },
+            cache: self.cache,
+        }))
+    }
+
+    /// Compiles each crate, and reuses the work of the last build.
+    ///
+    /// The result has errors only if they are in the solver's own file. After any other failure it
+    /// is `None`, because the bundle may still compile.
+    pub fn compile(&self, settings: &BuildSettings) -> Option<Compiled> {
+        let (tree, key) = (self.tree, Cache::key(settings));
+        let started = (self.head_start.0.borrow_mut()).take_if(|(started, _)| *started == key);
+        let crates = started.map(|(_, crates)| crates).unwrap_or_default();
+        let finish = |build: SourceBuild| (build.finish(crates), !build.trimmed.is_empty());
+        let (result, is_trimmed) = self.with_build(settings, finish)?;
+        match result {
             Ok(mut crates) => {
                 let mut solver = crates.built.pop()?;
                 Some(Compiled {
@@ -95,7 +132,7 @@ impl Source<'_, '_> {
                 let is_solvers =
                     !spans.is_empty() && spans.iter().all(|span| is_in_solver(span, tree));
                 // Trimming removes names that rustc would suggest, and it may be the cause.
-                (is_solvers && trimmed.is_empty()).then_some(Compiled {
+                (is_solvers && !is_trimmed).then_some(Compiled {
                     diagnostics: errors,
                     executable: None,
                 })
@@ -107,7 +144,7 @@ impl Source<'_, '_> {
     /// Only the compiler that built a procedural macro can load it.
     fn suits(&self, toolchain: &Toolchain) -> bool {
         let is_projects = || {
-            Toolchain::of(&self.tree.project.own().dir, &self.provided.cache)
+            Toolchain::of(&self.tree.project.own().dir, self.cache)
                 .is_ok_and(|projects| projects.description() == toolchain.description())
         };
         needed(self.tree).all(|krate: &Crate| match krate.supply {

@@ -153,7 +153,7 @@ fn fill_template<'a>(
 
 fn expected_function<'a>(tree: &Tree<'a>, entry: &EntryPoint) -> Option<Item<'a>> {
     let declaration = tree.arena.alloc_str(&format!("{} {{}}", entry.signature));
-    Item::parse(lex(tree.arena, declaration, 0).ok()?.tokens)
+    Item::parse(lex(tree.arena, declaration, 0).ok()?)
 }
 
 /// `usage` starts with `solver::name`.

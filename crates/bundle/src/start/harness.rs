@@ -132,9 +132,9 @@ impl<'a> Harness<'a> {
 }
 
 fn parse<'a>(tree: &Tree<'a>, code: &'a str) -> Result<Vec<Item<'a>>, Error> {
-    let lexed = lex(tree.arena, code, 0).ok();
-    let valid = lexed.filter(|lexed| syn::parse2::<syn::File>(lexed.stream.clone()).is_ok());
-    valid.map(|lexed| items_in(lexed.tokens)).ok_or_else(|| {
+    let tokens = lex(tree.arena, code, 0).ok();
+    let valid = tokens.filter(|_| syn::parse_str::<syn::File>(code).is_ok());
+    valid.map(items_in).ok_or_else(|| {
         let remedy = "write the judge's types and an empty `fn main() {}` there, as in a .rs file";
         Diagnostic::new("the judge's `harness` is not valid Rust", remedy).blame(Cause::Environment)
     })

@@ -82,9 +82,7 @@ pub fn real_path(file: &Path) -> Result<PathBuf, Error> {
 pub fn has_main(file: &Path) -> bool {
     let text = read_source(file).unwrap_or_default();
     let arena = bumpalo::Bump::new();
-    let tokens = lex(&arena, &text, 0)
-        .map(|lexed| lexed.tokens)
-        .unwrap_or_default();
+    let tokens = lex(&arena, &text, 0).unwrap_or_default();
     tokens
         .windows(2)
         .any(|pair| pair[0].is("fn") && pair[1].is("main"))

@@ -96,7 +96,7 @@ mod tests {
             'e: for f in &mut x { match x { m::x(g) if x => {} NONE => x, h => |i: x| x } }
         }";
         let arena = bumpalo::Bump::new();
-        let found = bindings(lex(&arena, code, 0).ok().unwrap().tokens);
+        let found = bindings(lex(&arena, code, 0).ok().unwrap());
         let names: Vec<_> = found.iter().map(|token| token.text).collect();
         assert_eq!(names, ["a", "b", "c", "d", "'e", "f", "g", "h", "i"]);
     }

@@ -261,7 +261,7 @@ mod tests {
             ("any(a=r\"b\", test, not(c),)", "any(a = r\"b\", not(c))"),
             ("version(\"1.80\")", "version (\"1.80\")"),
         ] {
-            let tokens = lex(&arena, written, 0).ok().unwrap().tokens;
+            let tokens = lex(&arena, written, 0).ok().unwrap();
             assert_eq!(evaluate(tokens, &mut test_is_off).to_string(), left);
         }
     }
@@ -270,7 +270,7 @@ mod tests {
     fn nested_guards_are_listed_from_the_outside() {
         let arena = bumpalo::Bump::new();
         let written = "cfg_attr(x, a, cfg_attr(test, b), cfg_attr(y, c))";
-        let meta = Meta::new(lex(&arena, written, 0).ok().unwrap().tokens);
+        let meta = Meta::new(lex(&arena, written, 0).ok().unwrap());
         let found: Vec<_> = unpack(meta, &mut test_is_off)
             .into_iter()
             .map(|(meta, guards)| format!("{} if {}", meta.name(), Predicate::all(guards)))

@@ -1,10 +1,13 @@
 //! Turns proc-macro2's tokens into ours. Ours know their position, and an operator such as `>>=` is
 //! one token, as it is in rustc.
 
+use std::cell::RefCell;
+use std::fmt::{self, Write};
 use std::ops::Range;
 
 use bumpalo::Bump;
 use proc_macro2::{Spacing, TokenStream, TokenTree};
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Kind, Token, Tokens, trivia};
@@ -18,10 +21,27 @@ pub struct LexError {
     pub span: Range<Pos>,
 }
 
-pub struct Lexed<'a> {
-    pub tokens: Tokens<'a>,
-    /// The same tokens for syn, which can check their syntax.
-    pub stream: TokenStream,
+/// The files that are lexed so far. Each attempt at loading a program reads the same ones again.
+#[derive(Default)]
+pub struct LexedFiles<'a>(RefCell<FxHashMap<Pos, (&'a str, Tokens<'a>)>>);
+
+impl<'a> LexedFiles<'a> {
+    /// As [`lex`], and it also refuses an expression that is too long.
+    pub fn tokens_of(
+        &self,
+        arena: &'a Bump,
+        text: &'a str,
+        start: Pos,
+    ) -> Result<Tokens<'a>, LexError> {
+        let mut known = self.0.borrow_mut();
+        if let Some(&(_, tokens)) = known.get(&start).filter(|(earlier, _)| *earlier == text) {
+            return Ok(tokens);
+        }
+        let tokens = lex(arena, text, start)?;
+        check_expression_length(tokens, 0)?;
+        known.insert(start, (text, tokens));
+        Ok(tokens)
+    }
 }
 
 impl LexError {
@@ -35,7 +55,7 @@ impl LexError {
 }
 
 /// Lexes `text`, whose first byte is at `start`.
-pub fn lex<'a>(arena: &'a Bump, text: &'a str, start: Pos) -> Result<Lexed<'a>, LexError> {
+pub fn lex<'a>(arena: &'a Bump, text: &'a str, start: Pos) -> Result<Tokens<'a>, LexError> {
     let mut lexer = Lexer {
         arena,
         text,
@@ -53,8 +73,7 @@ pub fn lex<'a>(arena: &'a Bump, text: &'a str, start: Pos) -> Result<Lexed<'a>, 
             span: lexer.span(offset..offset + width),
         }
     })?;
-    let tokens = lexer.sequence(stream.clone(), 0)?;
-    Ok(Lexed { tokens, stream })
+    lexer.sequence(stream, 0)
 }
 
 fn describe_lex_error(rest: &str) -> Diagnostic {
@@ -155,7 +174,10 @@ impl<'a> Lexer<'a> {
                     if depth >= limits::NESTING {
                         return Err(too_deep(self.span(bytes)));
                     }
-                    let inner = self.sequence(group.stream(), depth + 1)?;
+                    // While the group exists, its stream is shared, and would be copied.
+                    let stream = group.stream();
+                    drop(group);
+                    let inner = self.sequence(stream, depth + 1)?;
                     let end = self.take(1).end;
                     let span = self.span(bytes.start..end);
                     Token::new(Kind::Group, &self.text[bytes], span).with_inner(inner)
@@ -239,10 +261,24 @@ impl<'a> Lexer<'a> {
 /// A token's length in bytes. For a group, this is the length of its opening bracket.
 fn length(tree: &TokenTree) -> usize {
     match tree {
-        TokenTree::Ident(name) => name.to_string().len(),
-        TokenTree::Literal(literal) => literal.to_string().len(),
+        TokenTree::Ident(name) => printed_length(name),
+        TokenTree::Literal(literal) => printed_length(literal),
         TokenTree::Group(_) | TokenTree::Punct(_) => 1,
     }
+}
+
+/// `to_string` would allocate for each token.
+fn printed_length(token: &impl fmt::Display) -> usize {
+    struct Counter(usize);
+    impl fmt::Write for Counter {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0 += text.len();
+            Ok(())
+        }
+    }
+    let mut counter = Counter(0);
+    _ = write!(counter, "{token}");
+    counter.0
 }
 
 pub fn too_many_tokens(span: Range<Pos>) -> LexError {
@@ -259,7 +295,7 @@ fn too_deep(span: Range<Pos>) -> LexError {
 }
 
 /// Refuses an expression so long that syn, which recurses on each operator, could run out of stack.
-pub fn check_expression_length(tokens: Tokens, enclosing: usize) -> Result<(), LexError> {
+fn check_expression_length(tokens: Tokens, enclosing: usize) -> Result<(), LexError> {
     let mut length = enclosing;
     let (mut open_angles, mut in_parameters, mut length_at_if) = (0, false, enclosing);
     for (index, token) in tokens.iter().enumerate() {

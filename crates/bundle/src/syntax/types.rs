@@ -247,7 +247,7 @@ mod tests {
     use crate::syntax::lex::lex;
 
     fn tokens<'a>(arena: &'a Bump, text: &'a str) -> Tokens<'a> {
-        lex(arena, text, 0).ok().unwrap().tokens
+        lex(arena, text, 0).ok().unwrap()
     }
 
     fn outline(parsed: &Type) -> String {

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use anyhow::Result;
-use solder_bundle::{Edition, Pruning, Source};
+use solder_bundle::{BuildSettings, Edition, Pruning, Source};
 use solder_judge::diagnostic::{Diagnostic, DiagnosticLevel};
 use solder_judge::{Built, JudgeError, Program, Start};
 use solder_toolchain::{Cache, Compilation, Compiled, SharedStd, Toolchain};
@@ -99,9 +99,17 @@ impl Builder {
                 self.depend_on(bundle.inputs.iter().cloned());
                 self.compile_either(bundle, source, target, recipe)
             };
+            // The bundle seldom changes the recipe. An error here comes up again later too.
+            let start = |source: &Source| {
+                if recipe.suits(source)
+                    && let Ok((settings, _)) = self.settings(target, recipe, source.edition())
+                {
+                    source.start(&settings);
+                }
+            };
             match recipe.code {
                 Code::Release => compile(bundling::bundle(target, &options)?, None),
-                _ => bundling::bundle_and_compile(target, &options, |bundle, source| {
+                _ => bundling::bundle_and_compile(target, &options, start, |bundle, source| {
                     compile(bundle, Some(source))
                 }),
             }
@@ -224,34 +232,21 @@ impl Builder {
         recipe: Recipe,
     ) -> Result<(Build, bool)> {
         let recipe = recipe.adjusted_for(&bundle, target);
+        let source = source.filter(|source| recipe.suits(source));
         let editions = source.map(Source::editions).unwrap_or_default();
-        // No fix keeps the behaviour of code that moves to an older edition.
-        let moves_down = editions.iter().any(|&edition| edition > bundle.edition);
-        let source = source.filter(|_| {
-            recipe.code != Code::Release && (!moves_down || recipe.symbols == Symbols::Debugger)
-        });
-        let moves_up = source.is_some() && editions.iter().any(|&edition| edition < bundle.edition);
-        // A debugger needs the source, and the whole of it is surer to compile.
-        let pruning = match recipe.symbols {
-            Symbols::Debugger => Pruning::Whole,
-            Symbols::None | Symbols::Lines => Pruning::Pruned,
-        };
-        let toolchain = self.toolchain(target, bundle.edition)?;
-        let mut flags = recipe.flags(target.profile.as_ref(), &toolchain);
-        let shared_std = (recipe.code == Code::Quick)
-            .then(|| SharedStd::find(&toolchain, &flags, &self.cache))
-            .flatten();
-        flags.extend(shared_std.is_some().then(|| SharedStd::FLAG.into()));
-        let arguments = recipe::arguments(&bundle, &flags, &toolchain)?;
+        let moves_up = editions.iter().any(|&edition| edition < bundle.edition);
+        let (settings, shared_std) = self.settings(target, recipe, bundle.edition)?;
+        let toolchain = &settings.toolchain;
+        let arguments = recipe::arguments(&bundle, &settings.flags, toolchain)?;
         let text = bundle.source.clone() + bundle.harness.as_deref().unwrap_or_default();
-        let compilation = Compilation::new(&toolchain, &text, &arguments);
+        let compilation = Compilation::new(toolchain, &text, &arguments);
         let older =
-            toolchain::older_judge_version(&toolchain, target.profile.as_ref(), bundle.edition)
+            toolchain::older_judge_version(toolchain, target.profile.as_ref(), bundle.edition)
                 .filter(|_| matches!(recipe.purpose, Purpose::Solver | Purpose::Stress));
         let (is_from_source, compiled, checks) = thread::scope(|scope| {
             let checks = scope.spawn(|| self.check_bundle(compilation, older, moves_up));
             let of_bundle = || self.compile_bundle(compilation, target, recipe);
-            match source.and_then(|source| source.compile(&toolchain, &flags, pruning)) {
+            match source.and_then(|source| source.compile(&settings)) {
                 None => (false, of_bundle(), join(checks)),
                 Some(of_source) => match join(checks) {
                     checks if checks.is_rejected && of_source.executable.is_some() => {
@@ -301,6 +296,35 @@ impl Builder {
             },
             rustc_accepts,
         ))
+    }
+
+    fn settings(
+        &self,
+        target: &Target,
+        recipe: Recipe,
+        edition: Edition,
+    ) -> Result<(BuildSettings, Option<SharedStd>)> {
+        let toolchain = self.toolchain(target, edition)?;
+        let mut flags = recipe.flags(target.profile.as_ref(), &toolchain);
+        let shared_std = (recipe.code == Code::Quick)
+            .then(|| SharedStd::find(&toolchain, &flags, &self.cache))
+            .flatten();
+        flags.extend(
+            shared_std
+                .iter()
+                .flat_map(|_| SharedStd::FLAGS.map(String::from)),
+        );
+        // A debugger needs the source, and the whole of it is surer to compile.
+        let pruning = match recipe.symbols {
+            Symbols::Debugger => Pruning::Whole,
+            Symbols::None | Symbols::Lines => Pruning::Pruned,
+        };
+        let settings = BuildSettings {
+            toolchain,
+            flags,
+            pruning,
+        };
+        Ok((settings, shared_std))
     }
 
     /// `older` is the judge's Rust, if the compiler is newer. If code `moves_up` to a newer edition,

@@ -79,16 +79,18 @@ pub fn bundle_quietly(target: &Target, options: &BundleOptions) -> Result<Bundle
     bundle_and_tell(target, options, drop)
 }
 
-/// As [`bundle`], and `compile` can then build the source instead.
+/// As [`bundle`], and `compile` can then build the source instead. `start` may begin that earlier.
 pub fn bundle_and_compile<T: Send>(
     target: &Target,
     options: &BundleOptions,
+    start: impl FnOnce(&Source) + Send,
     compile: impl FnOnce(Bundle, &Source) -> Result<T> + Send,
 ) -> Result<T> {
-    let compiled =
-        solder_bundle::make_and_compile(&first_request(target, options)?, |first, source| {
-            compile(fitted(first, target, options, say_once)?, source)
-        });
+    let compiled = solder_bundle::make_and_compile(
+        &first_request(target, options)?,
+        start,
+        |first, source| compile(fitted(first, target, options, say_once)?, source),
+    );
     compiled.map_err(failure)?
 }
 

@@ -7,6 +7,11 @@ use crate::workspace::prelude;
 
 pub static STREAMS: StreamLibrary = StreamLibrary {
     package: "solder-kit",
+    is_shipped: |text| {
+        ::kit::SOURCE
+            .files()
+            .any(|file| file.contents() == text.as_bytes())
+    },
     reader: "Input",
     writer: "Output",
     run: "run",

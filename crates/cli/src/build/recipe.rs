@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
-use solder_bundle::{Shrinking, UNOPTIMISED};
+use solder_bundle::{Shrinking, Source, UNOPTIMISED};
 use solder_toolchain::Toolchain;
 
 use super::Bundle;
@@ -93,6 +93,13 @@ impl Recipe {
         self
     }
 
+    /// Whether the source may be compiled in the place of the bundle.
+    pub(super) fn suits(self, source: &Source) -> bool {
+        // No fix keeps the behaviour of code that moves to an older edition.
+        let moves_down = (source.editions().iter()).any(|&edition| edition > source.edition());
+        self.code != Code::Release && (!moves_down || self.symbols == Symbols::Debugger)
+    }
+
     /// Whether a run takes the time and the memory that it would take on the judge.
     pub fn is_exact(self) -> bool {
         self.code == Code::Release && !self.debug_prints
@@ -102,6 +109,8 @@ impl Recipe {
     pub(super) fn flags(self, profile: Option<&Profile>, toolchain: &Toolchain) -> Vec<String> {
         const OVERFLOWS: &str = "-Coverflow-checks=on";
         const ASSERTIONS: &str = "-Cdebug-assertions=on";
+        // An incremental build has up to 256, and each is a file to copy, to check and to link.
+        const FEW_UNITS: &str = "-Ccodegen-units=12";
         let mut words = match profile {
             Some(profile) => profile.flags.iter().map(String::as_str).collect(),
             None => vec!["-O"],
@@ -114,7 +123,7 @@ impl Recipe {
             Code::Release | Code::Optimised => {}
             Code::Quick => {
                 let assertions = judges_assertions(&words);
-                words.extend([OVERFLOWS, assertions, UNOPTIMISED]);
+                words.extend([OVERFLOWS, assertions, UNOPTIMISED, FEW_UNITS]);
             }
             Code::Checked => words.extend([OVERFLOWS, ASSERTIONS]),
             Code::Debug => words.extend([OVERFLOWS, ASSERTIONS, UNOPTIMISED]),

@@ -9,10 +9,11 @@ use solder_judge::{Case, Ending, JudgeError, Judgement, Limit, Program, Referee,
 use super::events::{Event, JudgedCase, Observer, Tally};
 use super::rules::Judging;
 use super::subtasks::Sums;
-use super::{diagnosis, first_try, warden};
+use super::{diagnosis, first_try};
 use crate::build::builder::{Build, Builder};
 use crate::build::locate::Panic;
 use crate::build::recipe::{Code, Purpose, Recipe, has_debug_prints};
+use crate::threads;
 use crate::ui::{Blame, Failure, Message};
 use crate::workspace::target::Target;
 
@@ -35,17 +36,22 @@ struct LaterBuilds {
 }
 
 impl Runner<'_> {
-    /// Runs `jobs` cases at a time, and reports their events in order. It stops at a case that
-    /// cannot be judged.
-    pub fn run(&self, cases: &[Case], jobs: usize, observer: &mut dyn Observer) -> Result<Tally> {
+    /// Runs the cases on all the wardens at once, and reports their events in order. It stops at a
+    /// case that cannot be judged.
+    pub fn run(
+        &self,
+        cases: &[Case],
+        wardens: &mut [Warden],
+        observer: &mut dyn Observer,
+    ) -> Result<Tally> {
         let later = LaterBuilds::default();
         let (mut tally, mut sums) = (Tally::default(), Sums::new(self.judging.package.as_ref()));
         observer.observe(Event::Started(cases))?;
-        warden::run_cases(
+        threads::map_in_order(
             cases,
-            jobs,
+            wardens,
             |warden, case| self.judge(warden, case, &later),
-            |case, result| {
+            |case, result| -> Result<()> {
                 let judged = result.map_err(|error| match error.downcast::<JudgeError>() {
                     Ok(error) => {
                         let when = format!("on case {}", case.name);

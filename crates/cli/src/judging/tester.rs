@@ -4,12 +4,12 @@ use std::path::Path;
 use std::thread;
 
 use anyhow::Result;
-use solder_judge::{Case, Evidence};
+use solder_judge::{Case, Evidence, Warden};
 
 use super::events::{Event, Observer, Tally};
-use super::first_try;
 use super::rules::Judging;
 use super::runner::Runner;
+use super::{first_try, warden};
 use crate::build::builder::{Build, Builder};
 use crate::build::recipe::{Code, Recipe};
 use crate::cache;
@@ -67,7 +67,7 @@ impl Tester<'_> {
         };
         let found = cases.as_deref().unwrap_or_default();
         // These builds end before any case runs, so that they do not disturb the times.
-        let (judging, builds) = thread::scope(|scope| {
+        let (judging, wardens, builds) = thread::scope(|scope| {
             let start = |target| scope.spawn(move || build(target, found));
             let builds: Vec<_> = targets
                 .iter()
@@ -75,7 +75,12 @@ impl Tester<'_> {
                 .map(start)
                 .collect();
             let judging = Judging::prepare(self.flags, first, package, self.builder, Vec::new());
-            (judging, builds.into_iter().map(join).collect::<Vec<_>>())
+            let wardens = warden::start(found, self.jobs);
+            (
+                judging,
+                wardens,
+                builds.into_iter().map(join).collect::<Vec<_>>(),
+            )
         });
         let (mut judging, cases) = match (judging, cases) {
             (Ok(judging), Ok(cases)) => (judging, cases),
@@ -85,10 +90,12 @@ impl Tester<'_> {
             }
         };
         judging.rules.evidence = self.evidence;
-        let mut failed = Vec::new();
+        let (mut wardens, mut failed) = (wardens?, Vec::new());
         for (target, build) in targets.iter().zip(builds) {
             let outcome = match report::unless_solver_at_fault(build)? {
-                Some(build) => self.test_build(target, &build, &judging, &cases, observer)?,
+                Some(build) => {
+                    self.test_build(target, &build, &judging, &cases, &mut wardens, observer)?
+                }
                 None => compile_error(target, observer)?,
             };
             if outcome == Outcome::SolverAtFault {
@@ -104,6 +111,7 @@ impl Tester<'_> {
         build: &Build,
         judging: &Judging,
         cases: &[Case],
+        wardens: &mut [Warden],
         observer: &mut dyn Observer,
     ) -> Result<Outcome> {
         let outcome = match build.announce() {
@@ -115,7 +123,7 @@ impl Tester<'_> {
                     program,
                     judging,
                 };
-                let tally = runner.run(cases, self.jobs, observer)?;
+                let tally = runner.run(cases, wardens, observer)?;
                 conclude(target, tally, build.recipe.code, observer)?
             }
             None => compile_error(target, observer)?,

@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use solder_judge::{Case, Program, Warden};
 
 use crate::build::advise;
-use crate::threads;
 
 /// The argument that starts `solder` as a warden. It is not a command for users.
 const WARDEN_ARGUMENT: &str = "--serve-as-warden";
@@ -28,16 +27,9 @@ pub fn program() -> Result<Program> {
     Ok(Program::new(solder).args([WARDEN_ARGUMENT]))
 }
 
-/// Runs `jobs` cases at a time, each with a warden. `finish` gets the results in the order of
-/// `cases`, and its first error stops the work.
-pub fn run_cases<'a, T: Send>(
-    cases: &'a [Case],
-    jobs: usize,
-    work: impl Fn(&mut Warden, &'a Case) -> T + Sync,
-    finish: impl FnMut(&'a Case, T) -> Result<()>,
-) -> Result<()> {
+/// The wardens that run `jobs` of these cases at a time.
+pub fn start(cases: &[Case], jobs: usize) -> Result<Vec<Warden>> {
     let program = program()?;
     let wardens = cases.iter().take(jobs).map(|_| Warden::start(&program));
-    let mut wardens: Vec<_> = wardens.collect::<Result<_, _>>().map_err(advise)?;
-    threads::map_in_order(cases, &mut wardens, work, finish)
+    wardens.collect::<Result<_, _>>().map_err(advise)
 }

@@ -18,6 +18,7 @@ use crate::build::locate::{self, Panic};
 use crate::build::{Bundle, advise};
 use crate::config::limits::TimeLimit;
 use crate::judging::{limits, warden};
+use crate::threads;
 use crate::ui;
 
 /// If the scorer fails on this many inputs at the start, the others are not tried.
@@ -59,7 +60,7 @@ impl ScoreRunner<'_> {
         let work =
             |warden: &mut Warden, input| self.score(warden, input, &gate).inspect(|_| count());
         let mut results = Vec::new();
-        let finish = |_, finished: Result<Finished>| {
+        let finish = |_, finished: Result<Finished>| -> Result<()> {
             let finished = finished?;
             show(&finished)?;
             results.push(finished.result);
@@ -69,7 +70,7 @@ impl ScoreRunner<'_> {
             }
             Ok(())
         };
-        warden::run_cases(inputs, self.jobs, work, finish)?;
+        threads::map_in_order(inputs, &mut warden::start(inputs, self.jobs)?, work, finish)?;
         Ok(results)
     }
 

@@ -1,12 +1,12 @@
 //! Notices when files in the cache are damaged, such as after a power cut or on a full disk.
 
-use std::io;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::Xxh3Default;
 
 /// Each file's path below the folder, and its state.
 type States = Vec<(PathBuf, String)>;
@@ -43,9 +43,12 @@ fn seal_of(dir: &Path) -> PathBuf {
 
 /// The permissions count too, because a program that has lost them cannot start.
 fn state(file: &Path) -> io::Result<String> {
-    let permissions = fs_err::metadata(file)?.permissions();
-    let hash = xxh3_64(&fs_err::read(file)?);
-    Ok(format!("{hash:x} {permissions:?}"))
+    let file = fs_err::File::open(file)?;
+    let permissions = file.metadata()?.permissions();
+    // In pieces, because fresh memory for a whole library costs more than the hash.
+    let mut hasher = Xxh3Default::new();
+    io::copy(&mut BufReader::with_capacity(64 << 10, file), &mut hasher)?;
+    Ok(format!("{:x} {permissions:?}", hasher.digest()))
 }
 
 #[cfg(test)]

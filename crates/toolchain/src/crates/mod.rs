@@ -2,6 +2,7 @@
 
 mod inputs;
 mod overlay;
+mod started;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::inputs::CrateInputs;
 pub use self::overlay::Overlay;
+pub use self::started::StartedBuild;
 use crate::cache::{Cache, Entry, Key};
 use crate::error::Error;
 use crate::incremental::reusing_work;

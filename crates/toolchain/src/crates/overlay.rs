@@ -35,7 +35,10 @@ impl Overlay {
         // An incremental build needs the same paths each time.
         let mut folder = tempfile::Builder::new();
         let dir = folder.prefix("copies").rand_bytes(0).tempdir_in(parent)?;
-        let unchanged = self.unchanged.iter().filter(|path| path.is_file());
+        let unchanged = self
+            .unchanged
+            .iter()
+            .filter(|&path| !self.texts.contains_key(path) && path.is_file());
         for path in unchanged.chain(self.texts.keys()) {
             // A path with `..` works only if each folder on its way exists.
             for folder in path.ancestors().skip(1).filter(|dir| dir.ends_with("..")) {

@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use proc_macro2::TokenStream;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use crate::defs::tree::{Body, Tree};
 use crate::ids::CrateId;
@@ -12,19 +11,27 @@ use crate::limits;
 use crate::options::Edition;
 use crate::source::{Error, Pos};
 use crate::syntax::file::read_source;
-use crate::syntax::lex::{self, LexError};
+use crate::syntax::lex::{self, LexError, LexedFiles};
 
-#[derive(Default)]
-pub struct Files {
+pub struct Files<'a> {
+    lexed: &'a LexedFiles<'a>,
     /// The files whose items are being loaded, outermost first.
     pub(super) open: Vec<PathBuf>,
     /// Local files whose syntax is not checked yet, by their first position.
-    unchecked: FxHashMap<Pos, TokenStream>,
+    unchecked: FxHashSet<Pos>,
 }
 
-impl Files {
+impl<'a> Files<'a> {
+    pub fn new(lexed: &'a LexedFiles<'a>) -> Self {
+        Self {
+            lexed,
+            open: Vec::new(),
+            unchecked: FxHashSet::default(),
+        }
+    }
+
     /// Reads the file of items that the source at `wanted_at` asks for.
-    pub fn read<'a>(
+    pub fn read(
         &mut self,
         tree: &mut Tree<'a>,
         path: &Path,
@@ -36,17 +43,19 @@ impl Files {
     }
 
     /// Adds a file of items.
-    pub fn add<'a>(
+    pub fn add(
         &mut self,
         tree: &mut Tree<'a>,
         path: PathBuf,
         text: &str,
         krate: CrateId,
     ) -> Result<Body<'a>, Error> {
-        let (body, stream) = lex_source(tree, path, text, krate)?;
+        let body = lex_source(tree, self.lexed, path, text, krate)?;
+        let is_known_good = (tree.stream_library())
+            .is_some_and(|(library, names)| library == krate && (names.is_shipped)(text));
         // syn knows only the syntax of recent editions.
-        if tree[krate].is_local() && tree[krate].edition >= Edition::E2021 {
-            self.unchecked.insert(body.lo, stream);
+        if tree[krate].is_local() && tree[krate].edition >= Edition::E2021 && !is_known_good {
+            self.unchecked.insert(body.lo);
         }
         Ok(body)
     }
@@ -54,10 +63,10 @@ impl Files {
     /// Checks the syntax of the file that holds `within`, with syn. Each file is checked only once.
     pub fn check_syntax(&mut self, tree: &Tree, within: Pos) -> Result<(), Error> {
         let file = tree.sources.file(within);
-        let Some(stream) = self.unchecked.remove(&file.start) else {
+        if !self.unchecked.remove(&file.start) {
             return Ok(());
-        };
-        let Err(error) = syn::parse2::<syn::File>(stream) else {
+        }
+        let Err(error) = syn::parse_str::<syn::File>(file.text) else {
             return Ok(());
         };
         let end = file.text.trim_end().len();
@@ -114,30 +123,30 @@ pub fn included_expression<'a>(
         return spend_tokens(tree, body).map(|()| body);
     }
     let text = read_source(path).map_err(|error| tree.locate(error, krate, Some(wanted_at)))?;
-    let (body, _) = lex_source(tree, path.to_owned(), &text, krate)?;
+    let body = lex_source(tree, &LexedFiles::default(), path.to_owned(), &text, krate)?;
     tree.included.insert(path.to_owned(), body);
     Ok(body)
 }
 
-/// Adds `text` to the sources. Returns its tokens, and the same tokens in the form that syn reads.
+/// Adds `text` to the sources. Returns its tokens.
 pub fn lex_source<'a>(
     tree: &mut Tree<'a>,
+    lexed: &LexedFiles<'a>,
     path: PathBuf,
     text: &str,
     krate: CrateId,
-) -> Result<(Body<'a>, TokenStream), Error> {
+) -> Result<Body<'a>, Error> {
     tree.budget.spend_source(&path, text.len())?;
     let text: &'a str = tree.arena.alloc_str(text);
     let lo = tree.sources.add(path, text, krate);
-    let lexed = lex::lex(tree.arena, text, lo).map_err(|error| lex_error(tree, error))?;
-    lex::check_expression_length(lexed.tokens, 0).map_err(|error| lex_error(tree, error))?;
+    let tokens = (lexed.tokens_of(tree.arena, text, lo)).map_err(|error| lex_error(tree, error))?;
     let body = Body {
-        tokens: lexed.tokens,
+        tokens,
         lo,
         hi: lo + text.len() as Pos,
     };
     spend_tokens(tree, body)?;
-    Ok((body, lexed.stream))
+    Ok(body)
 }
 
 fn spend_tokens(tree: &mut Tree, body: Body) -> Result<(), Error> {

@@ -27,8 +27,8 @@ pub fn add_missing_unsafe(tree: &Tree, draft: &mut Draft) {
         file.is_some_and(|file| tree[file.krate].edition < Edition::E2024)
     };
     let (arena, mut edits) = (Bump::new(), Vec::new());
-    if let Ok(lexed) = lex(&arena, &draft.text, 0) {
-        find(lexed.tokens, &is_older, &mut edits);
+    if let Ok(tokens) = lex(&arena, &draft.text, 0) {
+        find(tokens, &is_older, &mut edits);
     }
     draft.apply(&edits);
 }
