@@ -217,6 +217,10 @@ fn in_project<T: Send>(
     options: &Options,
     job: impl FnOnce(defs::Inputs, &Path) -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
+    // A solver that needs a template for its `main` almost always uses the stream library.
+    if let (Some(library), Some(_)) = (options.stream_library, &options.entry) {
+        syntax::shipped::lex_ahead(library);
+    }
     on_own_thread(options, |options, progress| {
         let (arena, cache) = (&bumpalo::Bump::new(), &Cache::new(&options.cache_dir));
         let file = start::real_path(&options.file)?;
@@ -225,7 +229,6 @@ fn in_project<T: Send>(
         job(
             defs::Inputs {
                 arena,
-                lexed: &Default::default(),
                 options,
                 project,
                 cache,

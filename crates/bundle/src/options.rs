@@ -125,8 +125,8 @@ pub struct EntryPoint {
 pub struct StreamLibrary {
     /// The name of its package.
     pub package: &'static str,
-    /// Whether this is the text of one of its files as the caller ships it, with no edit.
-    pub is_shipped: fn(&str) -> bool,
+    /// The texts of its files, before any edit by the user. They must be valid Rust.
+    pub files: fn() -> Vec<&'static str>,
     /// The two types. `reader::stdin` and `writer::stdout` make them.
     pub reader: &'static str,
     pub writer: &'static str,

@@ -73,7 +73,6 @@ impl Sample {
     fn inputs(&self) -> Inputs<'_> {
         Inputs {
             arena: &self.arena,
-            lexed: Box::leak(Box::default()),
             options: &self.options,
             project: &self.project,
             cache: &self.cache,

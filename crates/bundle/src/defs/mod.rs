@@ -54,7 +54,6 @@ use crate::procedural::Position;
 use crate::project::{Project, Target};
 use crate::source::{Error, Pos};
 use crate::syntax::item::Item;
-use crate::syntax::lex::LexedFiles;
 use crate::syntax::path::Path;
 use crate::syntax::{Token, Tokens};
 
@@ -63,7 +62,6 @@ use crate::syntax::{Token, Tokens};
 pub struct Inputs<'a> {
     /// Holds the text and the tokens of every file.
     pub arena: &'a Bump,
-    pub lexed: &'a LexedFiles<'a>,
     pub options: &'a Options,
     pub project: &'a Project,
     pub cache: &'a Cache,
@@ -95,7 +93,7 @@ impl<'a> Defs<'a> {
         Self {
             tree,
             memo: Memo::default(),
-            loader: Loader::new(inputs.cache, inputs.lexed, inputs.missing),
+            loader: Loader::new(inputs.cache, inputs.missing),
         }
     }
 

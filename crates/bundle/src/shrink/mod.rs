@@ -243,7 +243,6 @@ impl Unshrunk<'_, '_> {
         };
         let inputs = Inputs {
             arena,
-            lexed: &Default::default(),
             options,
             project,
             cache,

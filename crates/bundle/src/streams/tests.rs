@@ -3,7 +3,7 @@ use crate::testing::Sample;
 
 static NAMES: StreamLibrary = StreamLibrary {
     package: "lib",
-    is_shipped: |_| false,
+    files: Vec::new,
     reader: "Input",
     writer: "Output",
     run: "run",

@@ -1,13 +1,11 @@
 //! Turns proc-macro2's tokens into ours. Ours know their position, and an operator such as `>>=` is
 //! one token, as it is in rustc.
 
-use std::cell::RefCell;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
 use bumpalo::Bump;
 use proc_macro2::{Spacing, TokenStream, TokenTree};
-use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Kind, Token, Tokens, trivia};
@@ -19,29 +17,6 @@ pub struct LexError {
     pub cause: Cause,
     pub diagnostic: Box<Diagnostic>,
     pub span: Range<Pos>,
-}
-
-/// The files that are lexed so far. Each attempt at loading a program reads the same ones again.
-#[derive(Default)]
-pub struct LexedFiles<'a>(RefCell<FxHashMap<Pos, (&'a str, Tokens<'a>)>>);
-
-impl<'a> LexedFiles<'a> {
-    /// As [`lex`], and it also refuses an expression that is too long.
-    pub fn tokens_of(
-        &self,
-        arena: &'a Bump,
-        text: &'a str,
-        start: Pos,
-    ) -> Result<Tokens<'a>, LexError> {
-        let mut known = self.0.borrow_mut();
-        if let Some(&(_, tokens)) = known.get(&start).filter(|(earlier, _)| *earlier == text) {
-            return Ok(tokens);
-        }
-        let tokens = lex(arena, text, start)?;
-        check_expression_length(tokens, 0)?;
-        known.insert(start, (text, tokens));
-        Ok(tokens)
-    }
 }
 
 impl LexError {
@@ -295,7 +270,7 @@ fn too_deep(span: Range<Pos>) -> LexError {
 }
 
 /// Refuses an expression so long that syn, which recurses on each operator, could run out of stack.
-fn check_expression_length(tokens: Tokens, enclosing: usize) -> Result<(), LexError> {
+pub fn check_expression_length(tokens: Tokens, enclosing: usize) -> Result<(), LexError> {
     let mut length = enclosing;
     let (mut open_angles, mut in_parameters, mut length_at_if) = (0, false, enclosing);
     for (index, token) in tokens.iter().enumerate() {

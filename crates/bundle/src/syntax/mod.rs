@@ -12,6 +12,7 @@ pub mod item;
 pub mod let_chain;
 pub mod lex;
 pub mod path;
+pub mod shipped;
 pub mod token;
 pub mod trivia;
 pub mod types;

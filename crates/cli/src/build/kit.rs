@@ -7,10 +7,9 @@ use crate::workspace::prelude;
 
 pub static STREAMS: StreamLibrary = StreamLibrary {
     package: "solder-kit",
-    is_shipped: |text| {
-        ::kit::SOURCE
-            .files()
-            .any(|file| file.contents() == text.as_bytes())
+    files: || {
+        let files = ::kit::SOURCE.files();
+        files.filter_map(|file| file.contents_utf8()).collect()
     },
     reader: "Input",
     writer: "Output",

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::problem::Problem;
 use super::root::Workspace;
 use super::target::Target;
-use crate::files;
+use crate::{files, threads};
 
 /// A snapshot that differs from its solver's bundle.
 pub struct Change {
@@ -47,23 +47,35 @@ impl Change {
 /// bundle.
 pub fn changes(
     workspace: &Workspace,
-    bundle: impl Fn(&Target) -> Result<String>,
+    bundle: impl Fn(&Target) -> Result<String> + Sync,
 ) -> Result<Vec<Change>> {
     let dir = workspace.snapshots_dir();
     let modules = workspace.module_list()?;
     let mut stored = stored(&dir)?;
-    let mut changes = Vec::new();
+    let mut finished = Vec::new();
     for id in workspace.ids()? {
         let problem = (!modules.is_parked(&id))
             .then(|| workspace.problem(&id))
             .transpose()?;
-        let Some(problem) = problem.filter(|problem| !problem.settings.draft) else {
+        match problem.filter(|problem| !problem.settings.draft) {
+            Some(problem) => finished.push(problem),
             // A parked problem or a draft keeps its snapshots.
-            stored.retain(|path, _| !path.starts_with(dir.join(&id)));
-            continue;
-        };
-        changes.extend(compare(workspace, &problem, &mut stored, &bundle)?);
+            None => stored.retain(|path, _| !path.starts_with(dir.join(&id))),
+        }
     }
+    let mut changes = Vec::new();
+    threads::map_in_order(
+        &finished,
+        &mut vec![(); threads::cores()],
+        |(), problem| current(workspace, problem, &bundle),
+        |_, snapshots| -> Result<()> {
+            for (path, source) in snapshots? {
+                let (old, new) = (stored.remove(&path), Some(source));
+                changes.extend((old != new).then_some(Change { path, old, new }));
+            }
+            Ok(())
+        },
+    )?;
     changes.extend(stored.into_iter().map(|(path, old)| Change {
         path,
         old: Some(old),
@@ -78,30 +90,29 @@ pub fn missing(
     problem: &Problem,
     bundle: impl Fn(&Target) -> Result<String>,
 ) -> Result<Vec<Change>> {
-    let mut changes = compare(workspace, problem, &mut BTreeMap::new(), bundle)?;
-    changes.retain(|change| !change.path.exists());
-    Ok(changes)
+    let snapshots = current(workspace, problem, bundle)?.into_iter();
+    let missing = snapshots.filter(|(path, _)| !path.exists());
+    let change = |(path, source)| Change {
+        path,
+        old: None,
+        new: Some(source),
+    };
+    Ok(missing.map(change).collect())
 }
 
-/// Takes the snapshots of this problem's solvers out of `stored`, and returns those that differ.
-fn compare(
+/// For each of the problem's solvers, the path of its snapshot and the source that belongs there.
+fn current(
     workspace: &Workspace,
     problem: &Problem,
-    stored: &mut BTreeMap<PathBuf, String>,
     bundle: impl Fn(&Target) -> Result<String>,
-) -> Result<Vec<Change>> {
+) -> Result<Vec<(PathBuf, String)>> {
     problem.solver_file(None)?;
     let dir = workspace.snapshots_dir().join(&problem.id);
-    let mut changes = Vec::new();
-    for solver in problem.solvers()? {
+    let snapshot = |solver: String| {
         let source = bundle(&Target::of_solver(workspace, problem, Some(&solver), None)?)?;
-        let path = dir.join(format!("{solver}.snap"));
-        let (old, new) = (stored.remove(&path), Some(normalized(&source)));
-        if old != new {
-            changes.push(Change { path, old, new });
-        }
-    }
-    Ok(changes)
+        Ok((dir.join(format!("{solver}.snap")), normalized(&source)))
+    };
+    problem.solvers()?.into_iter().map(snapshot).collect()
 }
 
 /// The source in each `ID/SOLVER.snap`.

@@ -11,27 +11,20 @@ use crate::limits;
 use crate::options::Edition;
 use crate::source::{Error, Pos};
 use crate::syntax::file::read_source;
-use crate::syntax::lex::{self, LexError, LexedFiles};
+use crate::syntax::lex::{self, LexError};
+use crate::syntax::shipped;
 
-pub struct Files<'a> {
-    lexed: &'a LexedFiles<'a>,
+#[derive(Default)]
+pub struct Files {
     /// The files whose items are being loaded, outermost first.
     pub(super) open: Vec<PathBuf>,
     /// Local files whose syntax is not checked yet, by their first position.
     unchecked: FxHashSet<Pos>,
 }
 
-impl<'a> Files<'a> {
-    pub fn new(lexed: &'a LexedFiles<'a>) -> Self {
-        Self {
-            lexed,
-            open: Vec::new(),
-            unchecked: FxHashSet::default(),
-        }
-    }
-
+impl Files {
     /// Reads the file of items that the source at `wanted_at` asks for.
-    pub fn read(
+    pub fn read<'a>(
         &mut self,
         tree: &mut Tree<'a>,
         path: &Path,
@@ -43,18 +36,19 @@ impl<'a> Files<'a> {
     }
 
     /// Adds a file of items.
-    pub fn add(
+    pub fn add<'a>(
         &mut self,
         tree: &mut Tree<'a>,
         path: PathBuf,
         text: &str,
         krate: CrateId,
     ) -> Result<Body<'a>, Error> {
-        let body = lex_source(tree, self.lexed, path, text, krate)?;
-        let is_known_good = (tree.stream_library())
-            .is_some_and(|(library, names)| library == krate && (names.is_shipped)(text));
+        let (body, syntax) = lex_source(tree, path, text, krate)?;
         // syn knows only the syntax of recent editions.
-        if tree[krate].is_local() && tree[krate].edition >= Edition::E2021 && !is_known_good {
+        if syntax == Syntax::Unchecked
+            && tree[krate].is_local()
+            && tree[krate].edition >= Edition::E2021
+        {
             self.unchecked.insert(body.lo);
         }
         Ok(body)
@@ -123,30 +117,44 @@ pub fn included_expression<'a>(
         return spend_tokens(tree, body).map(|()| body);
     }
     let text = read_source(path).map_err(|error| tree.locate(error, krate, Some(wanted_at)))?;
-    let body = lex_source(tree, &LexedFiles::default(), path.to_owned(), &text, krate)?;
+    let (body, _) = lex_source(tree, path.to_owned(), &text, krate)?;
     tree.included.insert(path.to_owned(), body);
     Ok(body)
 }
 
-/// Adds `text` to the sources. Returns its tokens.
+#[derive(PartialEq)]
+pub enum Syntax {
+    Valid,
+    Unchecked,
+}
+
+/// Adds `text` to the sources, and returns its tokens.
 pub fn lex_source<'a>(
     tree: &mut Tree<'a>,
-    lexed: &LexedFiles<'a>,
     path: PathBuf,
     text: &str,
     krate: CrateId,
-) -> Result<Body<'a>, Error> {
+) -> Result<(Body<'a>, Syntax), Error> {
     tree.budget.spend_source(&path, text.len())?;
     let text: &'a str = tree.arena.alloc_str(text);
     let lo = tree.sources.add(path, text, krate);
-    let tokens = (lexed.tokens_of(tree.arena, text, lo)).map_err(|error| lex_error(tree, error))?;
+    let library = tree.options.stream_library;
+    let (tokens, syntax) = match library.and_then(|it| shipped::tokens_of(it, text, lo, tree.arena))
+    {
+        Some(tokens) => (tokens, Syntax::Valid),
+        None => {
+            let tokens = lex::lex(tree.arena, text, lo).map_err(|error| lex_error(tree, error))?;
+            lex::check_expression_length(tokens, 0).map_err(|error| lex_error(tree, error))?;
+            (tokens, Syntax::Unchecked)
+        }
+    };
     let body = Body {
         tokens,
         lo,
         hi: lo + text.len() as Pos,
     };
     spend_tokens(tree, body)?;
-    Ok(body)
+    Ok((body, syntax))
 }
 
 fn spend_tokens(tree: &mut Tree, body: Body) -> Result<(), Error> {

@@ -58,13 +58,7 @@ fn try_add_generated<'a>(
         )
     });
     tree.sources.next_is_generated(call.lo, origins.collect());
-    let body = lex_source(
-        tree,
-        &Default::default(),
-        path,
-        &printed.text,
-        tree.crate_at(site),
-    )?;
+    let (body, _) = lex_source(tree, path, &printed.text, tree.crate_at(site))?;
     let renamed = leaves.iter().zip(&printed.ranges);
     let renamed = renamed
         .filter_map(|(leaf, range)| Some((body.lo + range.start as Pos, leaf.former.clone()?)));

@@ -38,7 +38,7 @@ pub struct Waiting<'a> {
 /// After each method, `destination.macros` includes the macros that the new items define.
 pub struct Walk<'w, 'a> {
     pub tree: &'w mut Tree<'a>,
-    pub files: &'w mut Files<'a>,
+    pub files: &'w mut Files,
     pub procedural: &'w ProceduralCalls<'a>,
     pub waiting: &'w mut Vec<Waiting<'a>>,
 }

@@ -53,10 +53,9 @@ use crate::source::Error;
 use crate::syntax::Token;
 use crate::syntax::file::read_source;
 use crate::syntax::item::Item;
-use crate::syntax::lex::LexedFiles;
 
 pub struct Loader<'a> {
-    pub files: Files<'a>,
+    pub files: Files,
     pub procedural: ProceduralCalls<'a>,
     siblings: Siblings<'a>,
     waiting: Vec<Waiting<'a>>,
@@ -93,13 +92,9 @@ impl<'a> LoadOnDemand<'a> for Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(
-        cache: &'a Cache,
-        lexed: &'a LexedFiles<'a>,
-        missing: &'a RefCell<MissingInputs<'a>>,
-    ) -> Self {
+    pub fn new(cache: &'a Cache, missing: &'a RefCell<MissingInputs<'a>>) -> Self {
         Self {
-            files: Files::new(lexed),
+            files: Files::default(),
             procedural: ProceduralCalls::new(missing),
             siblings: Siblings::new(missing),
             waiting: Vec::new(),
