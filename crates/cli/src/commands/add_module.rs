@@ -25,9 +25,17 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let workspace = Workspace::current()?;
-    let name = args.name.strip_suffix(".rs").unwrap_or(&args.name);
+    let is_problem = |typed: &str| workspace.identify(Some(typed)).is_ok();
+    let (name, id) = match args.id.as_deref() {
+        // Other commands take the problem first, so people type it first here too.
+        Some(second) if !is_problem(second) && is_problem(&args.name) => {
+            (second, Some(&*args.name))
+        }
+        id => (&*args.name, id),
+    };
+    let name = name.strip_suffix(".rs").unwrap_or(name);
     check_name(name)?;
-    let problem = workspace.problem(&workspace.identify(args.id.as_deref())?)?;
+    let problem = workspace.problem(&workspace.identify(id)?)?;
     if let Some(file) = problem.module_file(name) {
         let message = format!("{} already exists", ui::shown(&file));
         return Err(ui::failure(

@@ -52,6 +52,14 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let (target, builder) = (args.target.resolve()?, Builder::new()?);
+    if let (Some(flag), Some(site)) = (&args.target.judge, target.other_judge_of_url()) {
+        return Err(ui::failure(
+            format!(
+                "the bundle would be made for {flag}, but sent to the problem's page at {site}"
+            ),
+            format!("leave out `--judge`, or use `solder bundle --judge {flag} --copy`"),
+        ));
+    }
     let Some(bundle) = args.proved_bundle(&target, &builder)? else {
         report::note("nothing was submitted");
         return Ok(Outcome::SolverAtFault);

@@ -97,17 +97,18 @@ pub fn judge_of(url: &str, profiles: &Profiles) -> Option<String> {
     if let Some(problem) = ProblemUrl::parse(url, None, profiles) {
         return Some(problem.judge);
     }
+    let judge = profiles
+        .iter()
+        .find(|profile| is_at_host_of(url, profile))?;
+    Some(judge.name.clone())
+}
+
+pub fn is_at_host_of(url: &str, profile: &Profile) -> bool {
     let url = with_scheme(url);
-    let host = host_and_path(&url)?.0.to_lowercase();
-    let serves_host = |profile: &&Profile| {
-        let of_pages = profile
-            .pages
-            .iter()
-            .flat_map(|page| page.address.split('/').next());
-        let mut domains = of_pages.chain(profile.hosts.iter().map(String::as_str));
-        domains.any(|domain| is_in_domain(&host, domain))
-    };
-    Some(profiles.iter().find(serves_host)?.name.clone())
+    let of_pages = (profile.pages.iter()).flat_map(|page| page.address.split('/').next());
+    let mut domains = of_pages.chain(profile.hosts.iter().map(String::as_str));
+    host_and_path(&url)
+        .is_some_and(|(host, _)| domains.any(|domain| is_in_domain(&host.to_lowercase(), domain)))
 }
 
 /// An id for a URL that matches no pattern: what follows a segment such as `/problem/`.

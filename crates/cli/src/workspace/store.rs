@@ -16,7 +16,7 @@ use crate::config::profile::Profiles;
 use crate::config::toml_file;
 use crate::config::url::{Letter, ProblemUrl};
 use crate::files;
-use crate::ui::{self, text};
+use crate::ui::{self, Message, report, text};
 
 const FIRST_SOLVER: &str = "solution";
 const DEFAULT_TEMPLATE: &str = "plain";
@@ -323,7 +323,18 @@ pub fn suited_template(
     let judge = judge.and_then(|name| profiles.get(name, ui::failure).ok());
     let suited = [of_kind, judge.and_then(|judge| judge.template.as_deref())];
     let mut suited = suited.into_iter().flatten().filter(|_| flag.is_none());
-    let found = suited.find_map(|name| solver_template(workspace, Some(name)).ok());
+    let found = suited.find_map(|name| {
+        let warn_if_mistyped = |error| {
+            let Message { text, remedy, .. } = Message::of(&error);
+            let shipped = format!("templates/solvers/{name}.rs");
+            if !(solder_templates::FILES.iter()).any(|&(path, _)| path == shipped) {
+                report::warning(text, remedy);
+            }
+        };
+        solver_template(workspace, Some(name))
+            .map_err(warn_if_mistyped)
+            .ok()
+    });
     found.map_or_else(|| solver_template(workspace, flag), Ok)
 }
 

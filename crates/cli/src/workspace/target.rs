@@ -175,6 +175,13 @@ impl Target {
         url.submit.filter(|_| is_same_judge)
     }
 
+    /// The judge whose site has the problem, if the target's profile is that of another site.
+    pub fn other_judge_of_url(&self) -> Option<String> {
+        let ((url, _), profile) = (self.url_and_title()?, self.profile.as_ref()?);
+        let is_other_site = !profile.pages.is_empty() && !url::is_at_host_of(url, profile);
+        url::judge_of(url, &root::profiles(self.workspace.as_ref())).filter(|_| is_other_site)
+    }
+
     /// A short name for messages: `1697/halving`, or a path.
     pub fn name(&self) -> String {
         let Some(problem) = &self.problem else {

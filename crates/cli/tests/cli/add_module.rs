@@ -48,6 +48,16 @@ fn a_refusal_changes_nothing() {
 }
 
 #[test]
+fn a_template_that_does_not_exist_is_named() {
+    let sandbox = Sandbox::workspace();
+    sandbox.problem("a", "template = 'case'", &[("solution", "")]);
+    sandbox
+        .solder("add-module brute a")
+        .exits(0)
+        .says("`cases`");
+}
+
+#[test]
 fn another_solver_starts_from_the_problems_own_template() {
     let sandbox = Sandbox::workspace();
     sandbox.solder("new a --template cases").exits(0);
@@ -55,7 +65,7 @@ fn another_solver_starts_from_the_problems_own_template() {
     sandbox.solder("new b --template plain").exits(0);
     for (arguments, file, template) in [
         ("brute a", "a/brute", "cases"),
-        ("brute b", "b/brute", "plain"),
+        ("b brute", "b/brute", "plain"),
         ("other a --template plain", "a/other", "plain"),
     ] {
         sandbox.solder(&format!("add-module {arguments}")).exits(0);

@@ -39,6 +39,21 @@ fn the_command_gets_the_bundle_and_the_url_as_they_are() {
 }
 
 #[test]
+fn a_bundle_for_one_site_is_not_sent_to_another() {
+    let sandbox = with_url();
+    sandbox.append("solder.toml", "\n[judges.mine]\nflags = ['-O']\n");
+    let run = sandbox.solder("submit a --judge atcoder --force");
+    run.exits(2).says("page at codeforces");
+    assert!(!was_sent(&sandbox));
+    for judge in ["codeforces", "mine"] {
+        sandbox
+            .solder(&format!("submit a --judge {judge}"))
+            .exits(0);
+        assert!(was_sent(&sandbox));
+    }
+}
+
+#[test]
 fn force_overrides_a_failed_test_but_not_a_compile_error() {
     let sandbox = with_url();
     sandbox.write("problems/a/samples/1.out", "2\n");
