@@ -2,7 +2,8 @@
 //!
 //! [`learn`] finds the [`Layout`] of the input in the solver's source, and checks it on the samples.
 //! [`Facts`] adds the limits, from `constraints.txt` or from a [`guess()`]. They give [`small`] and
-//! [`extreme`] inputs. [`reduce_input`] and [`reduce_choices`] make a failing one smaller.
+//! [`extreme`] inputs. [`reduce_input`] and [`reduce_choices`] make a failing one smaller, and
+//! [`steer`] lets the first of them help the second.
 //!
 //! Nothing here runs a program, reads a file or prints.
 
@@ -22,5 +23,5 @@ pub use growth::Growth;
 pub use guess::{Boldness, fill_gaps, guess};
 pub use input::{Input, MOST_VALUES, Misfit};
 pub use layout::Layout;
-pub use reduce::{Attempt, Choice, Generated, reduce_choices, reduce_input};
+pub use reduce::{Attempt, Choice, Generated, reduce_choices, reduce_input, steer};
 pub use source::{LayoutError, learn};

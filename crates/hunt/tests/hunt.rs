@@ -212,6 +212,28 @@ fn choices_are_removed_and_lowered() {
 }
 
 #[test]
+fn a_generator_is_steered_only_to_inputs_that_it_can_print() {
+    // Each of its lines has the sum of two choices, so it never prints a value above 8.
+    let mut generate = |values: &[u64], _| {
+        let choice = |at| Choice {
+            value: values.get(at).map_or(0, |&it: &u64| it.min(4)),
+            most: 4,
+        };
+        let choices = Vec::from_iter((0..=2 * choice(0).value as usize).map(choice));
+        let sums =
+            (choices[1..].chunks(2)).map(|pair| format!("{}\n", pair[0].value + pair[1].value));
+        let input = String::from_iter(sums).into();
+        Some(Generated { input, choices })
+    };
+    let failing = generate(&[4, 2, 2, 2, 2, 2, 2, 2, 1], 0).unwrap();
+    let mut smallest = Smallest(|all| all.iter().sum::<i128>() == 15, String::new());
+    assert!(steer(&failing, b"15\n", &mut generate, &mut smallest).is_none());
+    let found = steer(&failing, b"8\n7\n", &mut generate, &mut smallest).unwrap();
+    assert!(numbers(&smallest.1).len() < 4);
+    assert_eq!(found.input, smallest.1.as_bytes());
+}
+
+#[test]
 fn growth_is_a_power_of_the_size() {
     let growth = Growth::fit(&[(1e3, 0.001), (2e3, 0.01), (4e3, 0.043), (8e3, 0.16)]).unwrap();
     assert_eq!(

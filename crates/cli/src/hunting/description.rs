@@ -58,6 +58,11 @@ pub fn own_folder(target: &Target) -> PathBuf {
     }
 }
 
+/// With CR alone, a comment would hide all the lines after it.
+fn with_line_feeds(text: String) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 pub fn small_samples(suite: &Suite) -> Result<Vec<Case>> {
     let is_small = |case: &Case| {
         case.input
@@ -101,7 +106,7 @@ impl Description {
         let file = constraints_file(target);
         let written = file
             .exists()
-            .then(|| files::read_bounded(&file))
+            .then(|| files::read_bounded(&file).map(with_line_feeds))
             .transpose()?;
         let mut description = Self {
             limits: Vec::new(),

@@ -60,6 +60,11 @@ impl Checked {
         Panic::split(&judgement.run.stderr.text, &self.build.bundle).1
     }
 
+    pub fn is_at_same_place(&self, overflow: &Judgement, other: &Tried) -> bool {
+        let place = |judgement: &Judgement| self.panic(judgement)?.places.into_iter().next();
+        place(overflow) == place(&other.judgement)
+    }
+
     /// Whether the same line overflows on a sample that the solver's own build gets right.
     pub fn wraps_on_a_passed_sample(
         &self,
@@ -67,13 +72,12 @@ impl Checked {
         suite: &Suite,
         overflowed: &Tried,
     ) -> Result<bool> {
-        let place = |judgement: &Judgement| self.panic(judgement)?.places.into_iter().next();
         let mut warden = Warden::start(&warden::program()?)?;
         for case in description::small_samples(suite).unwrap_or_default() {
             let mut judge = |solver, rules| Referee::new(&mut warden, rules).judge(solver, &case);
             let checked = judge(&self.program, &self.rules)?;
             if is_overflow(&checked)
-                && place(&checked) == place(&overflowed.judgement)
+                && self.is_at_same_place(&checked, overflowed)
                 && judge(&usual.solver, usual.rules)?.verdict == Verdict::Accepted
             {
                 return Ok(true);

@@ -1,15 +1,21 @@
 //! Runs the solver for `solder_hunt`'s reducers.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use solder_hunt::{Attempt, Choice, Generated};
-use solder_judge::{DelayedInterrupt, Program, Sample, Trial, Verdict, Warden};
+use solder_hunt::{Attempt, Boldness, Choice, Facts, Generated, reduce_choices, steer};
+use solder_judge::{DelayedInterrupt, Program, Sample, Trial, Tried, Verdict, Warden};
 
 use super::search::{Finding, Inputs, Progress, Search, with_arguments};
+use crate::files;
 use crate::judging::warden;
 
 const TIME: Duration = Duration::from_secs(20);
+/// A text that is not valid can make the solver or the reference run until its limit.
+const SCOUTING_TIME: Duration = Duration::from_secs(2);
+/// How many of a generator's inputs show the facts that it keeps to.
+const EXAMPLES: u8 = 30;
 /// For a generator whose choices cannot be seen.
 const MORE_SEEDS: u64 = 400;
 /// If a larger input is too slow, its size is the cause. A reduced one would only just fail.
@@ -27,8 +33,17 @@ struct Reduction<'a> {
     progress: &'a dyn Fn(Progress),
 }
 
+/// Looks for a failing text that the generator can be steered to. Nothing that it finds is kept.
+struct Scout<'r, 'a> {
+    reduction: &'r mut Reduction<'a>,
+    smallest: Option<Vec<u8>>,
+    deadline: Instant,
+}
+
+/// `solver` is the solver's source file.
 pub fn reduce(
     search: &Search<'_>,
+    solver: &Path,
     finding: Finding,
     interrupt: &DelayedInterrupt,
     progress: &dyn Fn(Progress),
@@ -62,7 +77,13 @@ pub fn reduce(
             };
             match generate(&[], 0).filter(|failing| !failing.choices.is_empty()) {
                 Some(failing) => {
-                    solder_hunt::reduce_choices(failing, &mut generate, &mut reduction)
+                    let mut best = reduce_choices(failing, &mut generate, &mut reduction);
+                    let goal = reduction.smaller_text(generator, solver);
+                    while let Some(nearer) = (goal.as_ref())
+                        .and_then(|goal| steer(&best, goal, &mut generate, &mut reduction))
+                    {
+                        best = reduce_choices(nearer, &mut generate, &mut reduction);
+                    }
                 }
                 None => reduction.try_more_seeds(generator),
             }
@@ -104,6 +125,44 @@ fn replay(
 }
 
 impl Reduction<'_> {
+    /// Reduces the text of the best input, within the facts that some of the generator's inputs share.
+    fn smaller_text(&mut self, generator: &Program, solver: &Path) -> Option<Vec<u8>> {
+        let (trial, Sample { seed, size }) = (self.search.trial, self.best.sample);
+        let failing = Some(self.best.tried.input.clone()).filter(|it| it.len() <= SMALL_BYTES)?;
+        let others = (1..=EXAMPLES).filter_map(|number| {
+            let sample = Sample {
+                seed: seed.wrapping_add(number.into()),
+                size: number.min(size),
+            };
+            let generated = trial.generate(&mut self.warden, with_arguments(generator, sample));
+            Some(generated.ok()?.0).filter(|input| input.len() <= SMALL_BYTES)
+        });
+        let texts = Vec::from_iter(others.chain([failing]).flat_map(String::from_utf8));
+        let texts = Vec::from_iter(texts.iter().map(String::as_str));
+        let (layout, mut inputs) = solder_hunt::learn(&files::read(solver).ok()?, &texts).ok()?;
+        let guessed = solder_hunt::guess(&layout, &inputs, Boldness::Careful);
+        let facts = Facts::parse(&layout, &guessed).ok()?;
+        let mut scout = Scout {
+            reduction: self,
+            smallest: None,
+            deadline: Instant::now() + SCOUTING_TIME,
+        };
+        solder_hunt::reduce_input(&facts, inputs.pop()?, size, &mut scout);
+        scout.smallest
+    }
+
+    /// Another verdict would be another bug. An input that a helper fails on is passed over.
+    fn same_failure(&mut self, input: &[u8]) -> Option<Tried> {
+        let trial = self.search.trial;
+        if !matches!(trial.objection(&mut self.warden, input), Ok(None)) {
+            return None;
+        }
+        trial.judge(&mut self.warden, input).ok().filter(|tried| {
+            (self.search.is_wanted)(&tried.judgement)
+                && tried.judgement.verdict == self.best.tried.judgement.verdict
+        })
+    }
+
     fn try_more_seeds(&mut self, generator: &Program) {
         let (plan, first) = (&self.search.plan, self.best.sample);
         let smallest = *plan.sizes.start();
@@ -132,24 +191,28 @@ impl Reduction<'_> {
     }
 }
 
-impl Attempt for Reduction<'_> {
-    /// Another verdict would be another bug. An input that a helper fails on is passed over.
+impl Attempt for Scout<'_, '_> {
     fn fails(&mut self, input: &[u8]) -> bool {
-        let trial = self.search.trial;
-        if !matches!(trial.objection(&mut self.warden, input), Ok(None)) {
+        let fails = self.reduction.same_failure(input).is_some();
+        if fails {
+            self.smallest = Some(input.to_vec());
+        }
+        fails
+    }
+
+    fn is_over(&self) -> bool {
+        self.reduction.is_over() || Instant::now() > self.deadline
+    }
+}
+
+impl Attempt for Reduction<'_> {
+    fn fails(&mut self, input: &[u8]) -> bool {
+        let Some(tried) = self.same_failure(input) else {
             return false;
-        }
-        match trial.judge(&mut self.warden, input) {
-            Ok(tried)
-                if (self.search.is_wanted)(&tried.judgement)
-                    && tried.judgement.verdict == self.best.tried.judgement.verdict =>
-            {
-                (self.progress)(Progress::Reduced { bytes: input.len() });
-                self.best.tried = tried;
-                true
-            }
-            _ => false,
-        }
+        };
+        (self.progress)(Progress::Reduced { bytes: input.len() });
+        self.best.tried = tried;
+        true
     }
 
     fn is_over(&self) -> bool {

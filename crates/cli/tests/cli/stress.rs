@@ -143,10 +143,10 @@ fn with_no_generator_the_reads_and_the_limits_give_the_smallest_input() {
     sandbox.solder("test aa").exits(0);
 
     let limits = "problems/aa/constraints.txt";
-    sandbox.write(limits, "1 <= t <= 9\r\n1 <= k <= 9\r\n");
+    sandbox.write(limits, "1 <= t <= 9\r\n# old Mac\r1 <= k <= 9\r\n");
     stress()
         .exits(2)
-        .says("constraints.txt:2")
+        .says("constraints.txt:3")
         .says("it reads t, n, a");
     sandbox.write(limits, "1 <= a <= 8");
     stress().exits(2).says("samples/1.in breaks this line");
@@ -219,4 +219,46 @@ fn the_largest_inputs_show_overflow_and_slowness() {
     stress().exits(2).says("too much memory");
     sandbox.write(limits, "1 <= t, n <= 9\n1 <= a <= 9");
     stress().exits(0).prints("most time:");
+}
+
+#[test]
+#[ignore = "slow: run `just slow`"]
+fn the_largest_inputs_may_wrap_if_the_reference_agrees_on_a_small_one() {
+    let with = |line| KEEPS_STATE.replace("// forget", line);
+    let hashes = with("std::hint::black_box(a.iter().fold(0, |hash, x| hash * 131 + x));");
+    let sandbox = problem_with_cases(&[("solution", &hashes), ("brute", KEEPS_STATE)]);
+    sandbox.write(
+        "problems/aa/constraints.txt",
+        "1 <= t <= 9\n1 <= n, a <= 99",
+    );
+    let stress = || sandbox.solder("stress aa --extreme --seed 1");
+    stress().exits(0).says("the reference has the same answer");
+    sandbox.write("problems/aa/brute.rs", "pub fn solve(");
+    stress().exits(1).prints("a number overflows");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "slow: run `just slow`"]
+fn ctrl_c_saves_the_smallest_failure_so_far() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Stdio;
+    let sandbox = Sandbox::empty();
+    // Each run of the generator gives a shorter input, and its third run interrupts solder.
+    let generator = r#"echo >>runs; runs=$(wc -l <runs); seq $((50 - runs))
+        if [ $runs -eq 3 ]; then until [ -s pid ]; do sleep 0.1; done; kill -INT $(cat pid); sleep 1; fi"#;
+    sandbox
+        .write("a.rs", "fn main() { panic!() }")
+        .tool("shorter", generator);
+    let arguments = "stress a.rs --generator shorter --tests found --jobs 1";
+    let mut solder = sandbox.interruptible(arguments);
+    let solder = solder
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    sandbox.write("pid", solder.id().to_string());
+    let status = solder.wait_with_output().unwrap().status;
+    assert_eq!(status.signal(), Some(libc::SIGINT));
+    assert_eq!(sandbox.read("found/1.in").lines().count(), 47);
 }

@@ -3,7 +3,7 @@
 //! The text is never edited. The generator's random choices are, and it runs again. So every
 //! candidate is as valid as the generator's own inputs.
 
-use super::{Attempt, Tried, halvings};
+use super::{Attempt, Tried, halvings, tokens};
 
 /// After the edits, new random inputs are tried, since no edit may lead to a smaller one.
 const FRESH_INPUTS: u64 = 600;
@@ -25,7 +25,7 @@ pub struct Generated {
 }
 
 /// Runs the generator. Its first choices are the given values, and the rest come from the seed.
-type Generate<'a> = &'a mut dyn FnMut(&[u64], u64) -> Option<Generated>;
+pub type Generate<'a> = &'a mut dyn FnMut(&[u64], u64) -> Option<Generated>;
 
 /// Counts come first, since work on the values is lost when a shorter input is found.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +44,7 @@ pub fn reduce_choices<'a>(
     failing: Generated,
     generate: Generate<'a>,
     attempt: &'a mut dyn Attempt,
-) {
+) -> Generated {
     let mut reducer = Reducer {
         generate,
         best: failing,
@@ -76,16 +76,13 @@ pub fn reduce_choices<'a>(
         }
     }
     reducer.edit_until_stuck(Edits::All);
+    reducer.best
 }
 
 impl Generated {
     /// Fewer tokens come first, then a shorter text, and then an earlier one.
     fn weight(&self) -> (usize, usize, &[u8]) {
-        let tokens = self
-            .input
-            .split(u8::is_ascii_whitespace)
-            .filter(|it| !it.is_empty());
-        (tokens.count(), self.input.len(), &self.input)
+        (tokens(&self.input).count(), self.input.len(), &self.input)
     }
 }
 

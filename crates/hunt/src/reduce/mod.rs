@@ -1,12 +1,14 @@
 //! Makes a failing input smaller, and keeps it valid.
 
 mod choices;
+mod steering;
 mod values;
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use self::choices::{Choice, Generated, reduce_choices};
+pub use self::steering::steer;
 pub use self::values::reduce_input;
 
 /// Runs the solver for a reducer. The last input that failed is the smallest.
@@ -42,6 +44,11 @@ impl<'a> Tried<'a> {
     fn is_over(&self) -> bool {
         self.attempt.is_over()
     }
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let pieces = text.split(u8::is_ascii_whitespace);
+    pieces.filter(|piece| !piece.is_empty())
 }
 
 /// `number`, half of it, and so on down to 1.

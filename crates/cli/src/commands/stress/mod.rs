@@ -101,7 +101,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
         .is_none()
         .then(|| Description::of(&target, &suite));
     let validator = HelperSource::choose(Role::Validator, args.validator.as_deref(), &target)?;
-    let reference = args.reference(&target, package.as_ref())?;
+    let (reference, spare_reference) = match args.reference(&target, package.as_ref()) {
+        found if args.extreme => (None, found.unwrap_or_default()),
+        found => (found?, None),
+    };
     let against = (reference.as_ref()).map_or(String::new(), |source| format!(" against {source}"));
     let sources = [
         (Role::Generator, generator),
@@ -171,6 +174,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         suite,
         trial,
         plan,
+        spare_reference,
     };
     match &description {
         Some(description) if args.extreme => session.try_largest(description),
@@ -222,7 +226,7 @@ impl Args {
         let helpers = choice::helpers(&self.judging, target, package)?;
         // Most interactors decide alone, and would reject a brute force for its many questions.
         let is_interactive = helpers.iter().any(|helper| helper.role == Role::Interactor);
-        if self.no_reference || self.extreme || (is_interactive && !is_named) {
+        if self.no_reference || (is_interactive && !is_named) {
             return Ok(None);
         }
         HelperSource::reference(self.reference.as_deref(), target)

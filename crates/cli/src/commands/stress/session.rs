@@ -9,8 +9,9 @@ use super::command_to_repeat;
 use crate::hunting::description::{self, Description, Limits};
 use crate::hunting::extreme::{Extremes, Found};
 use crate::hunting::overflow::{self, Checked};
-use crate::hunting::reducing;
 use crate::hunting::search::{Finding, Inputs, Plan, Search, Worst};
+use crate::hunting::{reducing, reference};
+use crate::judging::helpers::{BuiltHelper, HelperSource};
 use crate::judging::runner::Runner;
 use crate::render::progress::StressBar;
 use crate::render::terminal::Terminal;
@@ -23,6 +24,8 @@ pub struct Session<'a> {
     pub suite: Suite,
     pub trial: Trial<'a>,
     pub plan: Plan,
+    /// The reference that `--extreme` leaves out of its trial. It is built only after an overflow.
+    pub spare_reference: Option<HelperSource>,
 }
 
 /// A reduced failure. A Ctrl-C during the reduction ends solder when this is dropped.
@@ -82,7 +85,8 @@ impl Session<'_> {
         let found = search.run(worst, &show).and_then(|finding| {
             let reduce = |finding| {
                 let _interrupt = DelayedInterrupt::begin();
-                let finding = reducing::reduce(search, finding, &_interrupt, &show)?;
+                let solver = &self.runner.target.file;
+                let finding = reducing::reduce(search, solver, finding, &_interrupt, &show)?;
                 Ok(Reduced {
                     finding,
                     _interrupt,
@@ -112,21 +116,58 @@ impl Session<'_> {
         let Some(checked) = Checked::build(&self.runner)? else {
             return Ok(None);
         };
+        match &self.search_overflow(&checked, inputs, &self.plan)? {
+            Some(Reduced { finding, .. }) => {
+                self.judge_overflow(&checked, &finding.tried, inputs, Some(finding.sample))
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn search_overflow(
+        &self,
+        checked: &Checked,
+        inputs: Inputs<'_>,
+        plan: &Plan,
+    ) -> Result<Option<Reduced>> {
         let search = Search {
             trial: &checked.trial(&self.trial),
             inputs,
-            plan: self.plan.brief(),
+            plan: plan.brief(),
             is_wanted: overflow::is_overflow,
         };
-        match &self.search(&search, &mut Worst::default())? {
-            Some(Reduced { finding, .. }) => self.judge_overflow(
-                &checked,
-                &finding.tried,
-                inputs.limits(),
-                Some(finding.sample),
-            ),
-            None => Ok(None),
+        self.search(&search, &mut Worst::default())
+    }
+
+    /// Whether the same line overflows on a small input, where the spare reference has the same answer.
+    fn wraps_on_a_small_input(
+        &self,
+        checked: &Checked,
+        overflowed: &Tried,
+        inputs: Inputs<'_>,
+    ) -> Result<bool> {
+        let Some(source) = self.spare_reference.clone() else {
+            return Ok(false);
+        };
+        let Some(Reduced { finding, .. }) =
+            &self.search_overflow(checked, inputs, &self.plan.of_all_sizes())?
+        else {
+            return Ok(false);
+        };
+        if !checked.is_at_same_place(&finding.tried.judgement, overflowed) {
+            return Ok(false);
         }
+        let Runner {
+            target, builder, ..
+        } = self.runner;
+        let Ok(reference) = BuiltHelper::new(Role::Reference, source, target, builder) else {
+            return Ok(false);
+        };
+        let mut trial = self.trial.clone();
+        trial.reference = Some(reference.program.clone());
+        trial.reference_limits.time = reference::TIME_FOR_SMALL_INPUT;
+        let tried = overflow::judge_unchecked(&trial, &finding.tried.input)?;
+        Ok(tried.judgement.verdict == Verdict::Accepted)
     }
 
     /// Wrapping may be intended, so an overflow is a failure only if nothing shows that it is.
@@ -134,13 +175,14 @@ impl Session<'_> {
         &self,
         checked: &Checked,
         overflowed: &Tried,
-        limits: Option<&Limits>,
+        inputs: Inputs<'_>,
         sample: Option<Sample>,
     ) -> Result<Option<Outcome>> {
         let (solver, input) = (&self.runner.target.file, &overflowed.input);
         let panic = checked.panic(&overflowed.judgement);
         let shown = panic.map_or(String::new(), |it| evidence::overflow(&it, input, solver));
         let tried = overflow::judge_unchecked(&self.trial, input).map_err(|it| self.explain(it))?;
+        let limits = inputs.limits();
         let is_guess = limits.is_some_and(Limits::is_guess);
         let excuse = match tried.judgement.verdict {
             verdict if verdict.is_failure() => {
@@ -149,6 +191,9 @@ impl Session<'_> {
             Verdict::Accepted => "the answer is right all the same",
             _ if checked.wraps_on_a_passed_sample(&self.trial, &self.suite, overflowed)? => {
                 "it does so on a sample too, where the answer is right"
+            }
+            _ if self.wraps_on_a_small_input(checked, overflowed, inputs)? => {
+                "it does so on a small input too, where the reference has the same answer"
             }
             _ if is_guess && self.trial.reference.is_some() => {
                 "the input rests on a guess, and the reference has no answer for it"
@@ -176,7 +221,7 @@ impl Session<'_> {
                 }
                 (Found::Overflow(tried), Some(checked)) => {
                     if let Some(outcome) =
-                        self.judge_overflow(checked, &tried, Some(limits), None)?
+                        self.judge_overflow(checked, &tried, Inputs::Layout(limits), None)?
                     {
                         return Ok(outcome);
                     }

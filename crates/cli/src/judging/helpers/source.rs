@@ -18,6 +18,7 @@ use crate::workspace::target::Target;
 use crate::{files, ui, workspace};
 
 /// Where a helper comes from.
+#[derive(Clone)]
 pub enum HelperSource {
     /// A Rust file, to bundle as a solver is.
     Rust(PathBuf),

@@ -6,14 +6,19 @@ mod threads;
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, BorrowedHandle};
 use std::os::windows::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::{self, Child, Command};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS, WAIT_TIMEOUT};
+use windows_sys::Win32::Foundation::{
+    FALSE, HANDLE, NTSTATUS, STATUS_CONTROL_C_EXIT, TRUE, WAIT_TIMEOUT,
+};
+use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, WaitForSingleObject,
 };
+use windows_sys::core::BOOL;
 
 use super::guess::ActivityGuess;
 use super::{Exit, Snapshot, Terminal};
@@ -146,17 +151,38 @@ fn duration(units: u64) -> Duration {
     Duration::from_nanos(units * 100)
 }
 
-/// Ctrl-C need not wait: the job ends with this process.
-pub struct DelayedInterrupt;
+static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// While this value exists, Ctrl-C is only recorded. It takes effect when the value is dropped.
+pub struct DelayedInterrupt(());
 
 impl DelayedInterrupt {
     pub fn begin() -> Self {
-        Self
+        // SAFETY: the handler only stores to an atomic.
+        unsafe { SetConsoleCtrlHandler(Some(remember_interrupt), TRUE) };
+        Self(())
     }
 
     pub fn was_received(&self) -> bool {
-        false
+        WAS_INTERRUPTED.load(Ordering::Relaxed)
     }
+}
+
+impl Drop for DelayedInterrupt {
+    fn drop(&mut self) {
+        // SAFETY: this removes the handler that `begin` added.
+        unsafe { SetConsoleCtrlHandler(Some(remember_interrupt), FALSE) };
+        if self.was_received() {
+            process::exit(STATUS_CONTROL_C_EXIT);
+        }
+    }
+}
+
+/// Other events, such as Ctrl-Break, still end the process at once.
+extern "system" fn remember_interrupt(event: u32) -> BOOL {
+    let is_interrupt = event == CTRL_C_EVENT;
+    WAS_INTERRUPTED.fetch_or(is_interrupt, Ordering::Relaxed);
+    is_interrupt.into()
 }
 
 /// Keeps the console's Ctrl-C from reaching the command.
