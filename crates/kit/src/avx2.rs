@@ -2,7 +2,7 @@
 
 #![allow(unsafe_op_in_unsafe_fn)]
 
-use super::{lookahead::*, scanner::Scanner};
+use super::{lookahead::*, scanner::*};
 use std::arch::x86_64::{
     __m256i as Vector, _mm256_add_epi64 as add, _mm256_and_si256 as and, _mm256_cmpeq_epi64 as equal,
     _mm256_loadu_si256 as load, _mm256_mul_epu32 as mul, _mm256_or_si256 as or, _mm256_set1_epi64x as splat,

@@ -1,13 +1,13 @@
 //! The buffer of an `Output`. Numbers are written straight into it.
 
-use super::{output::check, Output, CHUNK};
+use super::{output::check, *};
 use std::{cell::RefCell, io::Write};
 
 /// The longest number fits in this, after a buffer that is almost full.
 const SPARE: usize = 64;
 
-/// A flush does not move the text. So later writes still end where a page of the file does, which
-/// is much faster.
+/// Text on its way to a sink. A flush does not move it, so later writes still end where a page of
+/// the file does, which is much faster.
 pub struct Buffer {
     sink: Box<dyn Write>,
     /// The unsent text is `start..end`.
@@ -18,7 +18,8 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    /// As `BufWriter` has it. The capacity is `CHUNK`, or 0 for an output that threads share.
+    /// The capacity is `CHUNK`, or 0 for an output that threads share. `plain` calls the function of
+    /// `BufWriter` that has this name.
     pub fn with_capacity(capacity: usize, sink: Box<dyn Write>) -> Self {
         Self { sink, start: 0, end: 0, bytes: [0; CHUNK + SPARE], capacity }
     }
@@ -59,12 +60,12 @@ impl Output {
 /// Sends the text, except for what is in the spare bytes. That moves to the front.
 #[cold]
 fn send(buffer: &RefCell<Buffer>) {
-    let Buffer { sink, start, end, bytes, .. } = &mut *buffer.borrow_mut();
+    let Buffer { sink, start, end, bytes, capacity } = &mut *buffer.borrow_mut();
     let result = sink.write_all(&bytes[*start..CHUNK.min(*end)]);
     *start = *end;
-    if *end >= CHUNK {
+    if *end >= *capacity {
         bytes.copy_within(CHUNK.., 0);
-        (*start, *end) = (0, *end - CHUNK);
+        (*start, *end) = (0, end.saturating_sub(CHUNK));
     }
     check(result);
 }

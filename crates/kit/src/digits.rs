@@ -39,7 +39,7 @@ pub fn write_decimals(out: &Output, decimals: u64, scale: u64) {
 /// Writes `value` at the start of `room`, and returns its length. Few branches depend on that length.
 #[inline(always)]
 fn write_digits(room: &mut [u8], value: u64) -> usize {
-    // Eight digits go with the longer numbers, so the CPU seldom guesses wrong for values up to 10^9.
+    // A number of eight digits takes the second branch, so the CPU seldom guesses wrong for values up to 10^9.
     if value < GROUP / 10 {
         write_first_group(room, value).max(1)
     } else if value < GROUP * GROUP {

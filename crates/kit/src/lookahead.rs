@@ -51,7 +51,7 @@ fn next_converted<T: TryFrom<i64>>(Scanner { ahead, .. }: &Scanner) -> Option<T>
     T::try_from(value).ok().filter(|_| value != UNCONVERTED)
 }
 
-/// It leaves `next` one step behind, for the caller to take.
+/// The caller adds 1 to `next`. If the list stays paused, that brings `next` back to `PAUSED`.
 #[cold]
 #[track_caller]
 fn resume_and_read<T: TryFrom<i64> + FromStr>(scanner: &mut Scanner) -> T {
@@ -71,18 +71,17 @@ fn resume_and_read<T: TryFrom<i64> + FromStr>(scanner: &mut Scanner) -> T {
 fn resume(scanner: &mut Scanner) {
     scanner.skip_blanks();
     let Scanner { ahead, start, .. } = scanner;
-    for next in &mut ahead.unread {
+    if let Some(next) = ahead.unread.clone().find(|&i| ahead.blanks[i] + 1 >= *start) {
+        ahead.unread.start = next;
         if ahead.blanks[next] + 1 == *start {
             ahead.next = next;
         }
-        if ahead.blanks[next] + 1 >= *start {
-            return;
-        }
+        return;
     }
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") {
         // SAFETY: the CPU has both, and no CPU has AVX2 without POPCNT.
-        unsafe { super::avx2::scan(scanner) };
+        unsafe { avx2::scan(scanner) };
         scanner.ahead.next = 0;
     }
 }

@@ -16,7 +16,7 @@ pub fn run(solve: fn(&mut Input, &mut Output)) {
     let stack_size = 512 << 20;
     #[cfg(not(feature = "plain"))]
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    let Some(stack_size) = super::glibc::prepare_thread(stack_size) else {
+    let Some(stack_size) = glibc::prepare_thread(stack_size) else {
         return task();
     };
     // With this name, a panic or a stack overflow reads the same as it does without the thread.

@@ -1,6 +1,6 @@
 //! Splits a stream into tokens.
 
-use super::CHUNK;
+use super::*;
 use std::{any::type_name, convert::TryFrom, io, str};
 
 /// The buffer has this many bytes before and after the text, so that wide loads stay in bounds.
@@ -17,7 +17,7 @@ pub struct Scanner {
     pub start: usize,
     pub end: usize,
     #[cfg(not(feature = "plain"))]
-    pub ahead: super::lookahead::Lookahead,
+    pub ahead: lookahead::Lookahead,
 }
 
 impl Scanner {
@@ -28,7 +28,7 @@ impl Scanner {
             start: MARGIN,
             end: MARGIN,
             #[cfg(not(feature = "plain"))]
-            ahead: super::lookahead::EMPTY,
+            ahead: lookahead::EMPTY,
         }
     }
 

@@ -32,8 +32,8 @@ impl Output {
 }
 
 struct Stdin {
-    /// An interactive judge does not stop in the middle of a token. A large input is cut there
-    /// almost every time, and flushing before each of its reads would be slow.
+    /// A read that fills the buffer and ends inside a token has cut a large input, so more is ready.
+    /// A flush before each such read would be slow.
     may_wait: bool,
 }
 
@@ -43,7 +43,7 @@ impl io::Read for Stdin {
             STDOUT.try_with(Output::send_all).ok();
         }
         let count = io::stdin().read(bytes)?;
-        self.may_wait = bytes[..count].last().is_some_and(is_blank);
+        self.may_wait = count < bytes.len() || is_blank(&bytes[count - 1]);
         Ok(count)
     }
 }

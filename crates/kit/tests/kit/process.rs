@@ -51,6 +51,13 @@ fn run(command: &mut Command, input: &str) -> (Option<i32>, String, String) {
     (output.status.code(), text(output.stdout), text(output.stderr))
 }
 
+/// The lines of its stdout, as they come.
+fn lines_of(child: &mut Child) -> mpsc::Receiver<String> {
+    let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), mpsc::channel());
+    thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap())));
+    lines
+}
+
 fn success(stdout: &str, stderr: &str) -> (Option<i32>, String, String) {
     (Some(0), stdout.into(), stderr.into())
 }
@@ -65,13 +72,20 @@ fn output_is_flushed_on_return_and_from_a_plain_main() {
 #[test]
 fn the_output_is_sent_before_a_read_waits() {
     let mut child = start(Command::new(judged()).arg("double"));
-    let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
-    let (sender, answers) = mpsc::channel();
-    thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line)));
+    let (mut stdin, answers) = (child.stdin.take().unwrap(), lines_of(&mut child));
     for (question, answer) in [("8\n", "16"), ("21\r\n", "42"), ("0\n", "done")] {
         stdin.write_all(question.as_bytes()).unwrap();
-        assert_eq!(answers.recv_timeout(Duration::from_secs(60)).unwrap().unwrap(), answer);
+        assert_eq!(answers.recv_timeout(Duration::from_secs(60)).unwrap(), answer);
     }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn the_output_is_sent_even_if_the_judge_stops_in_a_token() {
+    let mut child = start(Command::new(judged()).arg("prompt"));
+    let answers = lines_of(&mut child);
+    child.stdin.as_mut().unwrap().write_all(b"5\nguess:").unwrap();
+    assert_eq!(answers.recv_timeout(Duration::from_secs(60)).unwrap(), "6");
     assert!(child.wait().unwrap().success());
 }
 
@@ -151,6 +165,11 @@ fn exit_sends_the_output() {
 #[test]
 fn threads_share_both_streams() {
     assert_eq!(run(Command::new(local()).arg("threads"), "1 a a 2"), success("1\na a\na a\n2\n", ""));
+}
+
+#[test]
+fn a_shared_output_passes_each_value_on_whole() {
+    assert!(run(Command::new(local()).arg("share lines"), "") == success(&"123\n".repeat(50_000), ""));
 }
 
 #[test]

@@ -11,6 +11,8 @@ fn main() {
         "read in debug" => kit::run(|input, _| debug!(input.read::<u8>())),
         "exit" => kit::run(exit),
         "threads" => kit::run(threads),
+        "share lines" => kit::run(share_lines),
+        "prompt" => kit::run(prompt),
         "name the thread" => kit::run(name_the_thread),
         _ => double(&mut Input::stdin(), &mut Output::stdout()),
     }
@@ -83,6 +85,20 @@ fn threads(input: &mut Input, out: &mut Output) {
         worker.join().unwrap();
     }
     out.line(input.read::<u8>());
+}
+
+/// Some of these values cross the end of a buffer.
+fn share_lines(_: &mut Input, out: &mut Output) {
+    for _ in 0..50_000 {
+        out.put(123);
+        kit::buffered_println!();
+    }
+}
+
+/// Answers, and then waits for the rest of a prompt.
+fn prompt(input: &mut Input, out: &mut Output) {
+    out.line(input.read::<u8>() + 1);
+    input.line();
 }
 
 fn name_the_thread(_: &mut Input, out: &mut Output) {
