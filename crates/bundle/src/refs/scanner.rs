@@ -7,7 +7,7 @@ use crate::defs::{Defs, Found, PathStart, Site};
 use crate::ids::NodeId;
 use crate::std_facts::rare::Rare;
 use crate::syntax::path::Path;
-use crate::syntax::{Token, Tokens};
+use crate::syntax::{Token, Tokens, shipped};
 
 pub struct Scanner<'s, 'a> {
     pub defs: &'s mut Defs<'a>,
@@ -31,13 +31,17 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     pub fn add_rare<'t>(&mut self, tokens: impl IntoIterator<Item = &'t Token<'t>>) {
-        // The stream library has arrays and `io` everywhere, but it needs no impl for them itself.
-        let library = self.defs.stream_library().map(|(library, _)| library);
-        let is_library = library == Some(self.defs[self.item].krate);
+        let defs = &*self.defs;
+        let library = (defs.stream_library()).filter(|&(krate, _)| krate == defs[self.item].krate);
+        // As it is shipped, the stream library has arrays and `io` everywhere, but needs no impl for them.
+        let is_shipped = |token: &Token| {
+            library.is_some_and(|(_, it)| shipped::is_one(it, defs.sources.file(token.lo).text))
+        };
         let mut before = None;
-        let found = (tokens.into_iter())
-            .filter_map(|token| Rare::may_come_from(token, before.replace(token)))
-            .filter(|kind| kind.is_number() || !is_library);
+        let found = tokens.into_iter().filter_map(|token| {
+            Rare::may_come_from(token, before.replace(token))
+                .filter(|kind| kind.is_number() || !is_shipped(token))
+        });
         self.references.extend(found.map(Reference::Rare));
     }
 

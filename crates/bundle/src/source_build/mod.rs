@@ -134,9 +134,12 @@ impl<'b, 'a> SourceBuild<'b, 'a> {
                 self.tree[krate].edition,
                 arguments::emit(krate, self.product),
             );
-            crates.started = Some(self.with_build(&unit, &changes, edition, &emit, |build| {
-                StartedBuild::new(build, &self.options.file, self.cache)
-            }));
+            crates.started =
+                Some(
+                    self.with_crate_build(&unit, &changes, edition, &emit, |build| {
+                        StartedBuild::new(build, &self.options.file, self.cache)
+                    }),
+                );
         }
         crates
     }
@@ -237,7 +240,7 @@ impl<'b, 'a> SourceBuild<'b, 'a> {
         Ok((unit, changes))
     }
 
-    fn with_build<T>(
+    fn with_crate_build<T>(
         self,
         unit: &Unit,
         changes: &Changes,
@@ -271,14 +274,14 @@ impl<'b, 'a> SourceBuild<'b, 'a> {
         let mut rustc = |changes: &mut Changes, edition: Edition, more: &[String]| {
             let mut rounds = 0..MAX_ROUNDS;
             loop {
-                let run = |build: &CrateBuild| {
+                let finish_or_run = |build: &CrateBuild| {
                     let early = crates
                         .started
                         .as_mut()
                         .and_then(|started| started.finish(build));
                     early.unwrap_or_else(|| self.run_rustc(krate, build))
                 };
-                let run = || self.with_build(&unit, changes, edition, more, run);
+                let run = || self.with_crate_build(&unit, changes, edition, more, finish_or_run);
                 let errors = match tree.project.progress.waiting_for(&what, run) {
                     Ok(built) => return Ok(built),
                     Err(NotCompiled::Failed(error)) => return Err(Failure::from(error)),

@@ -66,8 +66,10 @@ impl Rare {
     }
 }
 
+/// Such as `array_windows`, `first_chunk`, `to_le_bytes` and the `octets` of an address.
 fn names_an_array(name: &str) -> bool {
-    name.contains("array") || name.contains("chunk") || name.ends_with("e_bytes")
+    let is_of_address = matches!(name, "octets" | "segments");
+    name.contains("array") || name.contains("chunk") || name.ends_with("e_bytes") || is_of_address
 }
 
 /// As in `a[i]`, `a[i][j]`, `vec![..]` and `#[inline]`.

@@ -34,6 +34,10 @@ pub fn tokens_of<'a>(
     Some(moved(file.tokens()?, start, arena))
 }
 
+pub fn is_one(library: &StreamLibrary, text: &str) -> bool {
+    files(library).iter().any(|file| file.text == text)
+}
+
 /// A process has only one stream library.
 fn files(library: &StreamLibrary) -> &'static [File] {
     static FILES: OnceLock<Vec<File>> = OnceLock::new();
