@@ -12,7 +12,8 @@ use crate::workspace::{Workspace, editor, modules, store};
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   solder add-module brute 1697
-  solder add-module generator a")]
+  solder add-module generator a
+  solder add-module a checker")]
 pub struct Args {
     /// `generator`, `checker`, `interactor`, or the name of another solver
     name: String,
@@ -23,17 +24,36 @@ pub struct Args {
     template: Option<String>,
 }
 
+impl Args {
+    /// Other commands take the problem first, so people type it first here too.
+    fn name_and_id(&self, workspace: &Workspace) -> (&str, Option<&str>) {
+        // A word with a digit is more likely a mistyped id, so the error should be about that word.
+        let likeness_to_id = |word: &str| {
+            let has_digit = word.contains(|letter: char| letter.is_ascii_digit());
+            (workspace.has_id_or_letter(word), has_digit)
+        };
+        let is_name = |word: &str| check_name(stem(word)).is_ok();
+        match (self.name.as_str(), self.id.as_deref()) {
+            (first, Some(second))
+                if is_name(second)
+                    && !workspace.has_id_or_letter(second)
+                    && likeness_to_id(first) > likeness_to_id(second) =>
+            {
+                (second, Some(first))
+            }
+            as_documented => as_documented,
+        }
+    }
+}
+
+fn stem(name: &str) -> &str {
+    name.strip_suffix(".rs").unwrap_or(name)
+}
+
 pub fn run(args: &Args) -> Result<Outcome> {
     let workspace = Workspace::current()?;
-    let is_problem = |typed: &str| workspace.identify(Some(typed)).is_ok();
-    let (name, id) = match args.id.as_deref() {
-        // Other commands take the problem first, so people type it first here too.
-        Some(second) if !is_problem(second) && is_problem(&args.name) => {
-            (second, Some(&*args.name))
-        }
-        id => (&*args.name, id),
-    };
-    let name = name.strip_suffix(".rs").unwrap_or(name);
+    let (name, id) = args.name_and_id(&workspace);
+    let name = stem(name);
     check_name(name)?;
     let problem = workspace.problem(&workspace.identify(id)?)?;
     if let Some(file) = problem.module_file(name) {

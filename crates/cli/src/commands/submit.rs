@@ -52,12 +52,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let (target, builder) = (args.target.resolve()?, Builder::new()?);
-    if let (Some(flag), Some(site)) = (&args.target.judge, target.other_judge_of_url()) {
+    if let (Some(profile), Some(site)) = (&target.profile, target.other_judge_of_url()) {
+        let judge = &profile.name;
         return Err(ui::failure(
             format!(
-                "the bundle would be made for {flag}, but sent to the problem's page at {site}"
+                "the bundle would be made for {judge}, but sent to the problem's page at {site}"
             ),
-            format!("leave out `--judge`, or use `solder bundle --judge {flag} --copy`"),
+            format!(
+                "use `--judge {site}`; to take the bundle to {judge}, run `bundle --copy` in place of `submit`"
+            ),
         ));
     }
     let Some(bundle) = args.proved_bundle(&target, &builder)? else {

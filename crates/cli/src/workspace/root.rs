@@ -140,10 +140,7 @@ impl Workspace {
                 )
             });
         };
-        let of_id = [typed.to_owned(), typed.to_lowercase()]
-            .into_iter()
-            .find(|id| self.has(id));
-        let of_letter = self.latest_contest().id_of(typed).filter(|id| self.has(id));
+        let (of_id, of_letter) = (self.with_id(typed), self.with_letter(typed));
         if let (Some(id), Some(other)) = (&of_id, &of_letter)
             && id != other
         {
@@ -159,6 +156,19 @@ impl Workspace {
         let found = (of_id.or(of_letter))
             .or_else(|| self.id_around(&solder_toolchain::canonical(typed).ok()?));
         found.ok_or_else(|| self.unknown_problem(typed))
+    }
+
+    pub fn has_id_or_letter(&self, typed: &str) -> bool {
+        self.with_id(typed).is_some() || self.with_letter(typed).is_some()
+    }
+
+    fn with_id(&self, typed: &str) -> Option<String> {
+        let spellings = [typed.to_owned(), typed.to_lowercase()];
+        spellings.into_iter().find(|id| self.has(id))
+    }
+
+    fn with_letter(&self, typed: &str) -> Option<String> {
+        self.latest_contest().id_of(typed).filter(|id| self.has(id))
     }
 
     /// Several ids, found as [`Self::identify`] does. An id that `problems/lib.rs` names is accepted

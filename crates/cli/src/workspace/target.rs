@@ -178,7 +178,8 @@ impl Target {
     /// The judge whose site has the problem, if the target's profile is that of another site.
     pub fn other_judge_of_url(&self) -> Option<String> {
         let ((url, _), profile) = (self.url_and_title()?, self.profile.as_ref()?);
-        let is_other_site = !profile.pages.is_empty() && !url::is_at_host_of(url, profile);
+        let has_site = !profile.pages.is_empty() || !profile.hosts.is_empty();
+        let is_other_site = has_site && !url::is_at_host_of(url, profile);
         url::judge_of(url, &root::profiles(self.workspace.as_ref())).filter(|_| is_other_site)
     }
 

@@ -48,6 +48,16 @@ fn a_refusal_changes_nothing() {
 }
 
 #[test]
+fn an_error_is_about_the_right_word_when_the_problem_comes_first() {
+    let sandbox = Sandbox::workspace();
+    sandbox.problem("cf10a", "", &[("solution", "")]);
+    let mistyped = sandbox.solder("add-module cf1a slow");
+    mistyped.exits(2).says("no problem `cf1a`");
+    let again = sandbox.solder_in("problems/cf10a", "add-module cf10a solution.rs");
+    again.exits(2).says("already exists");
+}
+
+#[test]
 fn a_template_that_does_not_exist_is_named() {
     let sandbox = Sandbox::workspace();
     sandbox.problem("a", "template = 'case'", &[("solution", "")]);

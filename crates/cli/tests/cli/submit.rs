@@ -42,8 +42,10 @@ fn the_command_gets_the_bundle_and_the_url_as_they_are() {
 fn a_bundle_for_one_site_is_not_sent_to_another() {
     let sandbox = with_url();
     sandbox.append("solder.toml", "\n[judges.mine]\nflags = ['-O']\n");
-    let run = sandbox.solder("submit a --judge atcoder --force");
-    run.exits(2).says("page at codeforces");
+    for judge in ["atcoder", "codingame"] {
+        let run = sandbox.solder(&format!("submit a --judge {judge} --force"));
+        run.exits(2).says("page at codeforces");
+    }
     assert!(!was_sent(&sandbox));
     for judge in ["codeforces", "mine"] {
         sandbox
