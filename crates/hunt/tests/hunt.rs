@@ -234,6 +234,23 @@ fn a_generator_is_steered_only_to_inputs_that_it_can_print() {
 }
 
 #[test]
+fn steering_asks_for_no_large_input_and_gives_up_on_a_goal_that_is_too_short() {
+    let (mut runs, mut longest) = (0, 0);
+    let mut generate = |values: &[u64], _| {
+        let (value, most) = (values[0], 200_000);
+        (runs, longest) = (runs + 1, longest.max(value));
+        Some(Generated {
+            input: "0 ".repeat(5 + value as usize).into(),
+            choices: vec![Choice { value, most }],
+        })
+    };
+    let failing = generate(&[0], 0).unwrap();
+    let mut smallest = Smallest(|_| true, String::new());
+    assert!(steer(&failing, b"0 0 0", &mut generate, &mut smallest).is_none());
+    assert!(runs < 2000 && longest < 1000, "{runs} {longest}");
+}
+
+#[test]
 fn growth_is_a_power_of_the_size() {
     let growth = Growth::fit(&[(1e3, 0.001), (2e3, 0.01), (4e3, 0.043), (8e3, 0.16)]).unwrap();
     assert_eq!(

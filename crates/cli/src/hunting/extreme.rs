@@ -10,7 +10,7 @@ use solder_judge::{Trial, Tried, Verdict, Warden};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::description::Description;
-use super::overflow::{self, Checked};
+use super::overflow::{self, Checked, Comparison};
 use crate::judging::warden;
 use crate::ui::report;
 
@@ -23,6 +23,8 @@ pub struct Extremes<'a> {
     trial: &'a Trial<'a>,
     /// `None` after the first overflow.
     checked: Option<Trial<'a>>,
+    /// An overflow that does no harm hides those after it, so only the answers can show them.
+    comparison: Option<Comparison<'a>>,
     description: &'a Description,
     seed: u64,
     warden: Warden,
@@ -70,6 +72,7 @@ impl<'a> Extremes<'a> {
         Ok(Self {
             trial,
             checked: checked.map(|checked| checked.trial(trial)),
+            comparison: None,
             description,
             seed,
             warden: Warden::start(&warden::program()?)?,
@@ -93,6 +96,14 @@ impl<'a> Extremes<'a> {
                 verdict if verdict.is_failure() => return Ok(Some(Found::Failure(run, None))),
                 _ => self.count(&run),
             }
+            if let Some(comparison) = self.comparison.take() {
+                let tried = comparison.judge(&run.tried.input)?;
+                if tried.judgement.verdict.is_failure() {
+                    return Ok(Some(Found::Failure(ShapedRun { tried, ..run }, None)));
+                }
+                // A reference that has no answer is too slow for the other shapes too.
+                self.comparison = tried.expected.is_some().then_some(comparison);
+            }
             if let Some(checked) = &self.checked {
                 let tried = checked.judge(&mut self.warden, &run.tried.input)?;
                 if overflow::is_overflow(&tried.judgement) {
@@ -102,6 +113,10 @@ impl<'a> Extremes<'a> {
             }
         }
         Ok(None)
+    }
+
+    pub fn compare_the_rest(&mut self, comparison: Comparison<'a>) {
+        self.comparison = comparison.trial.reference.is_some().then_some(comparison);
     }
 
     pub fn finish(self) -> Result<Summary> {

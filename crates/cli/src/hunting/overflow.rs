@@ -1,4 +1,4 @@
-//! The solver, built with overflow checks.
+//! The solver, built with overflow checks, and the ways to tell whether an overflow does harm.
 
 use anyhow::Result;
 use solder_judge::{
@@ -9,6 +9,7 @@ use super::description;
 use crate::build::builder::Build;
 use crate::build::locate::Panic;
 use crate::build::recipe::{Code, Purpose, Recipe, Symbols};
+use crate::judging::helpers::{BuiltHelper, HelperSource};
 use crate::judging::runner::Runner;
 use crate::judging::warden;
 use crate::suite::Suite;
@@ -17,6 +18,12 @@ pub struct Checked {
     build: Build,
     program: Program,
     rules: Rules,
+}
+
+/// Judges the solver's own build, against the reference if that has an answer.
+pub struct Comparison<'a> {
+    pub trial: Trial<'a>,
+    _reference: Option<BuiltHelper>,
 }
 
 pub fn is_overflow(judgement: &Judgement) -> bool {
@@ -60,11 +67,6 @@ impl Checked {
         Panic::split(&judgement.run.stderr.text, &self.build.bundle).1
     }
 
-    pub fn is_at_same_place(&self, overflow: &Judgement, other: &Tried) -> bool {
-        let place = |judgement: &Judgement| self.panic(judgement)?.places.into_iter().next();
-        place(overflow) == place(&other.judgement)
-    }
-
     /// Whether the same line overflows on a sample that the solver's own build gets right.
     pub fn wraps_on_a_passed_sample(
         &self,
@@ -72,12 +74,13 @@ impl Checked {
         suite: &Suite,
         overflowed: &Tried,
     ) -> Result<bool> {
+        let place = |judgement: &Judgement| self.panic(judgement)?.places.into_iter().next();
         let mut warden = Warden::start(&warden::program()?)?;
         for case in description::small_samples(suite).unwrap_or_default() {
             let mut judge = |solver, rules| Referee::new(&mut warden, rules).judge(solver, &case);
             let checked = judge(&self.program, &self.rules)?;
             if is_overflow(&checked)
-                && self.is_at_same_place(&checked, overflowed)
+                && place(&checked).is_some_and(|it| Some(it) == place(&overflowed.judgement))
                 && judge(&usual.solver, usual.rules)?.verdict == Verdict::Accepted
             {
                 return Ok(true);
@@ -87,15 +90,40 @@ impl Checked {
     }
 }
 
-/// Judges the solver's own build, against the reference if that has an answer.
-pub fn judge_unchecked(trial: &Trial<'_>, input: &[u8]) -> Result<Tried> {
-    let warden = &mut Warden::start(&warden::program()?)?;
-    Ok(match trial.judge(warden, input) {
-        Err(JudgeError::Helper(failure)) if failure.role == Role::Reference => Trial {
-            reference: None,
-            ..trial.clone()
+impl<'a> Comparison<'a> {
+    pub fn usual(trial: &Trial<'a>) -> Self {
+        Self {
+            trial: trial.clone(),
+            _reference: None,
         }
-        .judge(warden, input)?,
-        other => other?,
-    })
+    }
+
+    /// The reference gets overflow checks, since one with the solver's types would wrap as it does.
+    pub fn with_reference(
+        usual: &Trial<'a>,
+        source: HelperSource,
+        runner: &Runner<'_>,
+    ) -> Result<Self> {
+        let (role, code) = (Role::Reference, Code::Checked);
+        let reference = BuiltHelper::with_code(role, source, code, runner.target, runner.builder)?;
+        Ok(Self {
+            trial: Trial {
+                reference: Some(reference.program.clone()),
+                ..usual.clone()
+            },
+            _reference: Some(reference),
+        })
+    }
+
+    pub fn judge(&self, input: &[u8]) -> Result<Tried> {
+        let warden = &mut Warden::start(&warden::program()?)?;
+        Ok(match self.trial.judge(warden, input) {
+            Err(JudgeError::Helper(failure)) if failure.role == Role::Reference => Trial {
+                reference: None,
+                ..self.trial.clone()
+            }
+            .judge(warden, input)?,
+            other => other?,
+        })
+    }
 }

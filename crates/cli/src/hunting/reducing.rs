@@ -125,29 +125,38 @@ fn replay(
 }
 
 impl Reduction<'_> {
-    /// Reduces the text of the best input, within the facts that some of the generator's inputs share.
-    fn smaller_text(&mut self, generator: &Program, solver: &Path) -> Option<Vec<u8>> {
+    /// Some small inputs of the generator, and last the failing one.
+    fn examples(&mut self, generator: &Program) -> Option<Vec<String>> {
         let (trial, Sample { seed, size }) = (self.search.trial, self.best.sample);
-        let failing = Some(self.best.tried.input.clone()).filter(|it| it.len() <= SMALL_BYTES)?;
+        let as_example = |input: Vec<u8>| {
+            let text = String::from_utf8(input).ok();
+            text.filter(|text| text.len() <= SMALL_BYTES)
+        };
+        let failing = as_example(self.best.tried.input.clone())?;
         let others = (1..=EXAMPLES).filter_map(|number| {
             let sample = Sample {
                 seed: seed.wrapping_add(number.into()),
                 size: number.min(size),
             };
             let generated = trial.generate(&mut self.warden, with_arguments(generator, sample));
-            Some(generated.ok()?.0).filter(|input| input.len() <= SMALL_BYTES)
+            as_example(generated.ok()?.0)
         });
-        let texts = Vec::from_iter(others.chain([failing]).flat_map(String::from_utf8));
-        let texts = Vec::from_iter(texts.iter().map(String::as_str));
+        Some(others.chain([failing]).collect())
+    }
+
+    /// Reduces the text of the best input, within the facts that the examples share.
+    fn smaller_text(&mut self, generator: &Program, solver: &Path) -> Option<Vec<u8>> {
+        let (examples, size) = (self.examples(generator)?, self.best.sample.size);
+        let texts = Vec::from_iter(examples.iter().map(String::as_str));
         let (layout, mut inputs) = solder_hunt::learn(&files::read(solver).ok()?, &texts).ok()?;
         let guessed = solder_hunt::guess(&layout, &inputs, Boldness::Careful);
-        let facts = Facts::parse(&layout, &guessed).ok()?;
+        let (facts, failing) = (Facts::parse(&layout, &guessed).ok()?, inputs.pop()?);
         let mut scout = Scout {
             reduction: self,
             smallest: None,
             deadline: Instant::now() + SCOUTING_TIME,
         };
-        solder_hunt::reduce_input(&facts, inputs.pop()?, size, &mut scout);
+        solder_hunt::reduce_input(&facts, failing, size, &mut scout);
         scout.smallest
     }
 

@@ -106,15 +106,6 @@ impl Budget {
 }
 
 impl Plan {
-    /// The usual search from tiny inputs to large ones, with the same seed.
-    pub fn of_all_sizes(&self) -> Self {
-        Self {
-            sizes: 1..=100,
-            budget: Budget::new(None, None),
-            ..self.clone()
-        }
-    }
-
     /// For search number `at`, when several guesses share this plan.
     pub fn share(&self, at: usize, searches: usize) -> Self {
         let (Budget { least, most, time }, searches) = (self.budget, searches as u64);

@@ -223,18 +223,43 @@ fn the_largest_inputs_show_overflow_and_slowness() {
 
 #[test]
 #[ignore = "slow: run `just slow`"]
-fn the_largest_inputs_may_wrap_if_the_reference_agrees_on_a_small_one() {
-    let with = |line| KEEPS_STATE.replace("// forget", line);
-    let hashes = with("std::hint::black_box(a.iter().fold(0, |hash, x| hash * 131 + x));");
-    let sandbox = problem_with_cases(&[("solution", &hashes), ("brute", KEEPS_STATE)]);
-    sandbox.write(
-        "problems/aa/constraints.txt",
-        "1 <= t <= 9\n1 <= n, a <= 99",
-    );
-    let stress = || sandbox.solder("stress aa --extreme --seed 1");
-    stress().exits(0).says("the reference has the same answer");
-    sandbox.write("problems/aa/brute.rs", "pub fn solve(");
-    stress().exits(1).prints("a number overflows");
+fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
+    let sums = |start: &str, sum: &str| {
+        format!(
+            "pub fn solve(input: &mut kit::Input, out: &mut kit::Output) {{
+                let n = input.read(); let a: Vec<i32> = input.vec(n);
+                {start}
+                out.line(a.iter().fold(0{sum}, |sum, &x| sum + x as {sum}));
+            }}"
+        )
+    };
+    let hash = "std::hint::black_box(a.iter().fold(0, |hash, x| hash * 131 + x));";
+    let sandbox = Sandbox::workspace();
+    sandbox.problem("aa", "", &[("solution", ""), ("brute", "")]);
+    sandbox
+        .write("problems/aa/samples/1.in", "2\n3 4\n")
+        .write("problems/aa/samples/1.out", "7\n");
+    // Only the largest values make the sum overflow, and random ones come first.
+    let limits = "1 <= n <= 30000\n1 <= a <= 100000";
+    sandbox.write("problems/aa/constraints.txt", limits);
+    let stress = |solver: &str, brute: &str| {
+        sandbox
+            .write("problems/aa/solution.rs", solver)
+            .write("problems/aa/brute.rs", brute);
+        sandbox.solder("stress aa --extreme --seed 1")
+    };
+    let (narrow, wide) = (sums("", "i32"), sums("", "i64"));
+    stress(&sums(hash, "i64"), &wide)
+        .exits(0)
+        .says("right all the same");
+    stress(&sums(hash, "i32"), &wide).exits(1).prints("WA");
+    stress(&narrow, &narrow)
+        .exits(1)
+        .prints("a number overflows");
+    stress(&sums(hash, "i64"), "pub fn solve(")
+        .exits(1)
+        .says("the reference does not compile")
+        .prints("a number overflows");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! That text may not be valid, so it is only a goal. The generator must print it, or one like it.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fastrand::Rng;
 
@@ -11,11 +12,10 @@ use super::choices::{Choice, Generate, Generated};
 use super::{Attempt, Tried, tokens};
 
 const MOST_STEPS: u64 = 6000;
+/// After this many steps with no new least distance, the generator probably cannot print the goal.
+const PATIENCE: u64 = 1000;
 /// The chance of taking a step that makes the distance larger by one. It gets out of dead ends.
 const DETOUR: f64 = 0.3;
-
-/// For the first tokens of each line and the length of that line: how many lines have them.
-type LineStarts<'t> = HashMap<(Vec<&'t [u8]>, usize), i64>;
 
 /// A failing input of the generator with fewer tokens than `from`, found on the way to `goal`.
 pub fn steer(
@@ -30,11 +30,13 @@ pub fn steer(
     }
     let (mut rng, mut tried) = (Rng::with_seed(0), Tried::new(attempt));
     let (mut choices, mut left) = (from.choices.clone(), distance(&from.input, goal));
-    for seed in 0..MOST_STEPS {
-        if tried.is_over() || choices.is_empty() || left == 0 {
+    let (mut least, mut last_gain) = (left, 0);
+    for step in 0..MOST_STEPS {
+        if tried.is_over() || choices.is_empty() || left == 0 || step > last_gain + PATIENCE {
             break;
         }
-        let Some(next) = generate(&changed(&choices, &mut rng), seed) else {
+        let is_small = |next: &Generated| tokens(&next.input).nth(2 * most_tokens).is_none();
+        let Some(next) = generate(&changed(&choices, &mut rng), step).filter(is_small) else {
             continue;
         };
         let then_left = distance(&next.input, goal);
@@ -47,6 +49,9 @@ pub fn steer(
             return Some(next);
         }
         (choices, left) = (next.choices, then_left);
+        if left < least {
+            (least, last_gain) = (left, step);
+        }
     }
     None
 }
@@ -55,25 +60,33 @@ pub fn steer(
 fn changed(choices: &[Choice], rng: &mut Rng) -> Vec<u64> {
     /// A reduced input seldom has larger values.
     const SMALL: u64 = 9;
+    const LARGE: u64 = 200;
+    const COUNTS: [usize; 4] = [1, 1, 2, 3];
     let mut values = Vec::from_iter(choices.iter().map(|choice| choice.value));
-    for _ in 0..rng.usize(0..=3).max(1) {
+    for _ in 0..COUNTS[rng.usize(..COUNTS.len())] {
         let at = rng.usize(..values.len());
-        let bound = if rng.bool() { SMALL } else { u64::MAX };
+        // The choice may be a size, and a large input would take long to generate.
+        let bound = if rng.bool() {
+            SMALL
+        } else {
+            values[at].saturating_mul(2).max(LARGE)
+        };
         values[at] = rng.u64(..=choices[at].most.min(bound));
     }
     values
 }
 
-/// The order of the lines does not count, because a generator may sort or shuffle them.
+/// Counts the starts of lines that only one text has. The order of the lines does not count, because
+/// a generator may sort or shuffle them.
 fn distance(text: &[u8], goal: &[u8]) -> usize {
-    let mut starts = LineStarts::new();
+    let mut starts = HashMap::<u64, i64>::new();
     for (text, sign) in [(text, 1), (goal, -1)] {
         for line in text.split(|&byte| byte == b'\n') {
-            let line = Vec::from_iter(tokens(line));
-            for len in 1..=line.len() {
-                *starts
-                    .entry((line[..len].to_vec(), line.len()))
-                    .or_default() += sign;
+            let mut start = DefaultHasher::new();
+            tokens(line).count().hash(&mut start);
+            for token in tokens(line) {
+                token.hash(&mut start);
+                *starts.entry(start.finish()).or_default() += sign;
             }
         }
     }

@@ -57,7 +57,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "reference")]
     no_reference: bool,
     /// Run the largest inputs that constraints.txt allows, and look for slowness and overflow; it needs no reference
-    #[arg(long, conflicts_with_all = ["reference", "size", "max_size"])]
+    #[arg(long, conflicts_with_all = ["size", "max_size"])]
     extreme: bool,
     /// Write the limits that solder guesses from the samples to constraints.txt, and stop
     #[arg(long, conflicts_with_all = ["extreme", "generator"])]
@@ -101,9 +101,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
         .is_none()
         .then(|| Description::of(&target, &suite));
     let validator = HelperSource::choose(Role::Validator, args.validator.as_deref(), &target)?;
-    let (reference, spare_reference) = match args.reference(&target, package.as_ref()) {
-        found if args.extreme => (None, found.unwrap_or_default()),
-        found => (found?, None),
+    let (reference, spare_reference) = match args.reference(&target, package.as_ref())? {
+        found if args.extreme => (None, found),
+        found => (found, None),
     };
     let against = (reference.as_ref()).map_or(String::new(), |source| format!(" against {source}"));
     let sources = [
@@ -141,8 +141,12 @@ pub fn run(args: &Args) -> Result<Outcome> {
         reference_limits: rules.helper_limits,
         validator: judging.helpers.program(Role::Validator),
     };
-    if description.is_some() && !args.sets_helper_time(&target) {
-        trial.reference_limits.time = reference::TIME_FOR_SMALL_INPUT;
+    if !args.sets_helper_time(&target) {
+        if args.extreme {
+            trial.reference_limits.time = rules.limits.time;
+        } else if description.is_some() {
+            trial.reference_limits.time = reference::TIME_FOR_SMALL_INPUT;
+        }
     }
     reference::check_on_samples(&trial, &judging, &suite)?;
     report::status(

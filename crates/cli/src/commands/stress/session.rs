@@ -8,16 +8,16 @@ use solder_judge::{DelayedInterrupt, JudgeError, Role, Sample, Trial, Tried, Ver
 use super::command_to_repeat;
 use crate::hunting::description::{self, Description, Limits};
 use crate::hunting::extreme::{Extremes, Found};
-use crate::hunting::overflow::{self, Checked};
+use crate::hunting::overflow::{self, Checked, Comparison};
 use crate::hunting::search::{Finding, Inputs, Plan, Search, Worst};
 use crate::hunting::{reducing, reference};
-use crate::judging::helpers::{BuiltHelper, HelperSource};
+use crate::judging::helpers::HelperSource;
 use crate::judging::runner::Runner;
 use crate::render::progress::StressBar;
 use crate::render::terminal::Terminal;
 use crate::render::{evidence, stress};
 use crate::suite::Suite;
-use crate::ui::{self, Outcome, report, text};
+use crate::ui::{self, Message, Outcome, report, text};
 
 pub struct Session<'a> {
     pub runner: Runner<'a>,
@@ -116,73 +116,54 @@ impl Session<'_> {
         let Some(checked) = Checked::build(&self.runner)? else {
             return Ok(None);
         };
-        match &self.search_overflow(&checked, inputs, &self.plan)? {
-            Some(Reduced { finding, .. }) => {
-                self.judge_overflow(&checked, &finding.tried, inputs, Some(finding.sample))
-            }
-            None => Ok(None),
-        }
-    }
-
-    fn search_overflow(
-        &self,
-        checked: &Checked,
-        inputs: Inputs<'_>,
-        plan: &Plan,
-    ) -> Result<Option<Reduced>> {
         let search = Search {
             trial: &checked.trial(&self.trial),
             inputs,
-            plan: plan.brief(),
+            plan: self.plan.brief(),
             is_wanted: overflow::is_overflow,
         };
-        self.search(&search, &mut Worst::default())
+        let Some(Reduced { finding, .. }) = &self.search(&search, &mut Worst::default())? else {
+            return Ok(None);
+        };
+        let (comparison, sample) = (self.comparison(), Some(finding.sample));
+        self.judge_overflow(
+            &checked,
+            &comparison,
+            &finding.tried,
+            inputs.limits(),
+            sample,
+        )
     }
 
-    /// Whether the same line overflows on a small input, where the spare reference has the same answer.
-    fn wraps_on_a_small_input(
-        &self,
-        checked: &Checked,
-        overflowed: &Tried,
-        inputs: Inputs<'_>,
-    ) -> Result<bool> {
-        let Some(source) = self.spare_reference.clone() else {
-            return Ok(false);
+    /// The usual trial, with the spare reference if that can be trusted.
+    fn comparison(&self) -> Comparison<'_> {
+        let with_spare = |source: HelperSource| {
+            let comparison = Comparison::with_reference(&self.trial, source, &self.runner)?;
+            reference::check_on_samples(&comparison.trial, self.runner.judging, &self.suite)?;
+            Ok(comparison)
         };
-        let Some(Reduced { finding, .. }) =
-            &self.search_overflow(checked, inputs, &self.plan.of_all_sizes())?
-        else {
-            return Ok(false);
+        let warn = |error| {
+            let Message { text, remedy, .. } = Message::of(&error);
+            report::warning(text, remedy);
         };
-        if !checked.is_at_same_place(&finding.tried.judgement, overflowed) {
-            return Ok(false);
-        }
-        let Runner {
-            target, builder, ..
-        } = self.runner;
-        let Ok(reference) = BuiltHelper::new(Role::Reference, source, target, builder) else {
-            return Ok(false);
-        };
-        let mut trial = self.trial.clone();
-        trial.reference = Some(reference.program.clone());
-        trial.reference_limits.time = reference::TIME_FOR_SMALL_INPUT;
-        let tried = overflow::judge_unchecked(&trial, &finding.tried.input)?;
-        Ok(tried.judgement.verdict == Verdict::Accepted)
+        (self.spare_reference.clone())
+            .and_then(|source| with_spare(source).map_err(warn).ok())
+            .unwrap_or_else(|| Comparison::usual(&self.trial))
     }
 
     /// Wrapping may be intended, so an overflow is a failure only if nothing shows that it is.
     fn judge_overflow(
         &self,
         checked: &Checked,
+        comparison: &Comparison<'_>,
         overflowed: &Tried,
-        inputs: Inputs<'_>,
+        limits: Option<&Limits>,
         sample: Option<Sample>,
     ) -> Result<Option<Outcome>> {
         let (solver, input) = (&self.runner.target.file, &overflowed.input);
         let panic = checked.panic(&overflowed.judgement);
         let shown = panic.map_or(String::new(), |it| evidence::overflow(&it, input, solver));
-        let tried = overflow::judge_unchecked(&self.trial, input).map_err(|it| self.explain(it))?;
-        let limits = inputs.limits();
+        let tried = comparison.judge(input).map_err(|it| self.explain(it))?;
         let is_guess = limits.is_some_and(Limits::is_guess);
         let excuse = match tried.judgement.verdict {
             verdict if verdict.is_failure() => {
@@ -192,13 +173,13 @@ impl Session<'_> {
             _ if checked.wraps_on_a_passed_sample(&self.trial, &self.suite, overflowed)? => {
                 "it does so on a sample too, where the answer is right"
             }
-            _ if self.wraps_on_a_small_input(checked, overflowed, inputs)? => {
-                "it does so on a small input too, where the reference has the same answer"
-            }
             _ if is_guess && self.trial.reference.is_some() => {
                 "the input rests on a guess, and the reference has no answer for it"
             }
-            _ => return self.save(&tried, limits, sample, &shown).map(Some),
+            _ => {
+                report::note("if the number is meant to wrap, use `wrapping_mul` and the like");
+                return self.save(&tried, limits, sample, &shown).map(Some);
+            }
         };
         report::note(format!("a number overflows, but {excuse}"));
         report::styled(&shown);
@@ -220,11 +201,13 @@ impl Session<'_> {
                     return self.save(&run.tried, Some(limits), None, "");
                 }
                 (Found::Overflow(tried), Some(checked)) => {
+                    let comparison = self.comparison();
                     if let Some(outcome) =
-                        self.judge_overflow(checked, &tried, Inputs::Layout(limits), None)?
+                        self.judge_overflow(checked, &comparison, &tried, Some(limits), None)?
                     {
                         return Ok(outcome);
                     }
+                    extremes.compare_the_rest(comparison);
                 }
                 (Found::Overflow(_), None) => {}
             }

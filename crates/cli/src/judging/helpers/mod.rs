@@ -19,7 +19,7 @@ use solder_toolchain::Executable;
 
 pub use self::source::HelperSource;
 use crate::build::builder::{Build, Builder};
-use crate::build::recipe::{Purpose, Recipe};
+use crate::build::recipe::{Code, Purpose, Recipe};
 use crate::config::profile::Profile;
 use crate::threads::join;
 use crate::ui::{self, report};
@@ -83,6 +83,17 @@ impl BuiltHelper {
         solver: &Target,
         builder: &Builder,
     ) -> Result<Self> {
+        Self::with_code(role, source, Code::Release, solver, builder)
+    }
+
+    /// `code` matters only for a helper that is written in Rust.
+    pub fn with_code(
+        role: Role,
+        source: HelperSource,
+        code: Code,
+        solver: &Target,
+        builder: &Builder,
+    ) -> Result<Self> {
         builder.depend_on(source.files()?);
         let (program, build, _executable) = match source {
             HelperSource::Command { words, dir } => {
@@ -111,12 +122,14 @@ impl BuiltHelper {
                         format!("fix {}", ui::shown(&file)),
                     )
                 };
-                let build = builder
-                    .build(&target, Recipe::release(Purpose::Helper))
-                    .map_err(|error| {
-                        report::error(&error);
-                        broken()
-                    })?;
+                let recipe = Recipe {
+                    code,
+                    ..Recipe::release(Purpose::Helper)
+                };
+                let build = builder.build(&target, recipe).map_err(|error| {
+                    report::error(&error);
+                    broken()
+                })?;
                 (build.announce().ok_or_else(broken)?, Some(build), None)
             }
         };
