@@ -1,7 +1,7 @@
 //! `debug!` and `dbg!`, and what turns them on.
 
-use super::{stdio::STDOUT, turn::take_turn, Output};
-use std::{cell::Cell, env, fmt::Debug, io, mem, panic::Location, sync::OnceLock};
+use super::{scanner::Source, stdio::STDOUT, turn::take_turn, Output};
+use std::{cell::Cell, env, fmt::Debug, mem, panic::Location, sync::OnceLock};
 
 /// Prints expressions and their values to stderr under `solder test` and `solder run`, unless the
 /// environment has `SOLDER_DEBUG=0`.
@@ -82,7 +82,7 @@ fn input_position() -> Option<usize> {
     turn.input.0.try_borrow_mut().ok()?;
     let mut scanner = turn.input.scanner();
     let received = RECEIVED.with(Cell::get).unwrap_or_else(|| {
-        scanner.source = Box::new(Counted(mem::replace(&mut scanner.source, Box::new(io::empty()))));
+        scanner.source = counted(mem::replace(&mut scanner.source, Box::new(|_| Ok(0))));
         RECEIVED.with(|received| received.set(Some(0)));
         0
     });
@@ -94,12 +94,10 @@ thread_local! {
     static RECEIVED: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
-struct Counted(Box<dyn io::Read>);
-
-impl io::Read for Counted {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(bytes)?;
+fn counted(mut source: Source) -> Source {
+    Box::new(move |bytes| {
+        let count = source(bytes)?;
         RECEIVED.with(|received| received.set(received.get().map(|earlier| earlier + count)));
         Ok(count)
-    }
+    })
 }

@@ -1,6 +1,6 @@
 //! The reader, and the types that it reads.
 
-use super::scanner::Scanner;
+use super::scanner::*;
 use std::{cell::*, io, rc::Rc, str};
 
 /// A fast reader of tokens and lines, which checks what it reads.
@@ -19,8 +19,12 @@ pub struct Input(pub(crate) Rc<RefCell<Scanner>>);
 
 impl Input {
     /// Reads from any source, such as a file.
-    pub fn new(source: impl io::Read + 'static) -> Self {
-        Self(Rc::new(Scanner::new(Box::new(source)).into()))
+    pub fn new(mut source: impl io::Read + 'static) -> Self {
+        Self::with_source(Box::new(move |bytes| source.read(bytes)))
+    }
+
+    pub(crate) fn with_source(source: Source) -> Self {
+        Self(Rc::new(Scanner::new(source).into()))
     }
 
     /// The scanner, at the position of the next read.

@@ -9,8 +9,11 @@ pub const MARGIN: usize = 64;
 /// A byte order mark. The zero before it is the end of the margin, and shows that nothing has been consumed yet.
 const BOM: &[u8] = b"\0\xef\xbb\xbf";
 
+/// A reader's `read`. With a `dyn Read`, rustc would compile all its other methods too.
+pub type Source = Box<dyn FnMut(&mut [u8]) -> io::Result<usize>>;
+
 pub struct Scanner {
-    pub source: Box<dyn io::Read>,
+    pub source: Source,
     /// The unread text is `start..end`, and zeros follow it. The buffer grows only for a token or a
     /// line that does not fit.
     pub buffer: Vec<u8>,
@@ -21,10 +24,11 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(source: Box<dyn io::Read>) -> Self {
+    pub fn new(source: Source) -> Self {
         Self {
             source,
-            buffer: vec![0; 2 * MARGIN],
+            // At this size the zeros come from the system, so a small input touches few of them.
+            buffer: vec![0; 2 * CHUNK],
             start: MARGIN,
             end: MARGIN,
             #[cfg(not(feature = "plain"))]
@@ -104,7 +108,7 @@ impl Scanner {
         self.buffer.copy_within(self.start - MARGIN..self.end, 0);
         (self.start, self.end) = (MARGIN, MARGIN + self.end - self.start);
         self.buffer.resize(self.end + CHUNK + MARGIN, 0);
-        let count = match self.source.read(&mut self.buffer[self.end..][..CHUNK]) {
+        let count = match (self.source)(&mut self.buffer[self.end..][..CHUNK]) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => return self.refill(),
             result => result.expect("cannot read the input"),
         };

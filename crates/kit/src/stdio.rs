@@ -1,7 +1,7 @@
 //! Standard input and output, which the whole program shares.
 
-use super::{scanner::is_blank, *};
-use std::{io, sync::OnceLock};
+use super::{scanner::*, *};
+use std::{io, io::Read, sync::OnceLock};
 
 thread_local!(pub static STDOUT: Output = open_stdout());
 
@@ -19,7 +19,7 @@ impl Input {
     /// Its methods take no lock, so do not call one while another thread reads standard input.
     pub fn stdin() -> Self {
         static STDIN: OnceLock<Shared> = OnceLock::new();
-        let Shared(input) = STDIN.get_or_init(|| Shared(Self::new(Stdin { may_wait: true })));
+        let Shared(input) = STDIN.get_or_init(|| Shared(Self::with_source(open_stdin())));
         Self(input.0.clone())
     }
 }
@@ -31,21 +31,18 @@ impl Output {
     }
 }
 
-struct Stdin {
-    /// A read that fills the buffer and ends inside a token has cut a large input, so more is ready.
-    /// A flush before each such read would be slow.
-    may_wait: bool,
-}
-
-impl io::Read for Stdin {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        if self.may_wait {
+fn open_stdin() -> Source {
+    let mut may_wait = true;
+    Box::new(move |bytes| {
+        if may_wait {
             STDOUT.try_with(Output::send_all).ok();
         }
         let count = io::stdin().read(bytes)?;
-        self.may_wait = count < bytes.len() || is_blank(&bytes[count - 1]);
+        // A read that fills the buffer and ends inside a token has cut a large input, so more is
+        // ready. A flush before each such read would be slow.
+        may_wait = count < bytes.len() || is_blank(&bytes[count - 1]);
         Ok(count)
-    }
+    })
 }
 
 #[cfg(not(solder_threads))]
