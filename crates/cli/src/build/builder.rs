@@ -86,6 +86,16 @@ impl Builder {
     }
 
     pub fn build(&self, target: &Target, recipe: Recipe) -> Result<Build> {
+        self.build_and_share(target, recipe, |_| ())
+    }
+
+    /// `share` gets the first bundle, before it is compiled.
+    fn build_and_share(
+        &self,
+        target: &Target,
+        recipe: Recipe,
+        share: impl FnOnce(&Bundle) + Send,
+    ) -> Result<Build> {
         let target = &target.runnable()?;
         let options = bundle_options(recipe);
         let first = thread::scope(|scope| {
@@ -97,6 +107,7 @@ impl Builder {
             });
             let compile = |bundle: Bundle, source: Option<&Source>| {
                 self.depend_on(bundle.inputs.iter().cloned());
+                share(&bundle);
                 self.compile_either(bundle, source, target, recipe)
             };
             // The bundle seldom changes the recipe. An error here comes up again later too.
@@ -132,17 +143,19 @@ impl Builder {
 
     /// As [`build`](Self::build), for a bundle that may be submitted later. It is also proved.
     pub fn build_proved(&self, target: &Target, recipe: Recipe) -> Result<Build> {
-        let (options, runnable) = (BundleOptions::default(), &target.runnable()?);
+        let (options, runnable) = (&bundle_options(recipe), &target.runnable()?);
         let (build, proved) = thread::scope(|scope| {
-            let proved = scope.spawn(|| {
-                proving::proved(bundling::bundle(runnable, &options)?, &options, runnable)
+            let mut proof = None;
+            let build = self.build_and_share(target, recipe, |bundle| {
+                let bundle = bundle.clone();
+                proof = Some(scope.spawn(move || proving::proved(bundle, options, runnable)));
             });
-            (self.build(target, recipe), join(proved))
+            (build, proof.map(join))
         });
         let build = build?;
-        if build.built.is_none() {
+        let Some(proved) = proved.filter(|_| build.built.is_some()) else {
             return Ok(build);
-        }
+        };
         Ok(match proved? {
             Ok(bundle) if bundle.source == build.bundle.source => build,
             Ok(bundle) => self.compile(bundle, runnable, recipe)?.0,
