@@ -35,26 +35,16 @@ pub fn plan<'a>(
         routes: Routes::default(),
     };
     let in_bundle = bypasses::find(defs, kept);
-    let has = |way| in_bundle.iter().any(|bypass| bypass.way == way);
-    let is_dbg_routed = (has(Way::Dbg) || has(Way::GlobbedDbg))
-        && planner.route_macro(defs, "dbg", names.dbg, &in_bundle);
-    // A bundle has all of the solver, but a function that nothing calls does no harm.
-    let mut reach = |defs: &mut Defs<'a>| {
-        let main = defs.lookup(solver.crate_root, "main", Namespace::Value);
-        let roots: Vec<NodeId> = solver.roots.iter().copied().chain(main.nodes()).collect();
-        prune(defs, scans, &roots, Goal::Reach)
-    };
-    if is_dbg_routed && has(Way::GlobbedDbg) {
-        let reached = reach(defs);
-        let found = bypasses::find(defs, &reached);
-        refuse_globbed_dbg(defs, &found)?;
-    }
+    planner.route_dbg(defs, &in_bundle)?;
     let is_bundled = kept.crates(defs).contains(&library);
     let has_bypass = in_bundle
         .iter()
         .any(|bypass| !matches!(bypass.way, Way::Dbg | Way::GlobbedDbg));
     if is_bundled && (has_bypass || bypasses::starts_threads(defs, kept)) {
-        let reached = reach(defs);
+        // A bundle has all of the solver, but a function that nothing calls does no harm.
+        let main = defs.lookup(solver.crate_root, "main", Namespace::Value);
+        let roots: Vec<NodeId> = solver.roots.iter().copied().chain(main.nodes()).collect();
+        let reached = prune(defs, scans, &roots, Goal::Reach);
         let (used, found) = (
             BufferUse::of(defs, &reached),
             bypasses::find(defs, &reached),
@@ -65,17 +55,6 @@ pub fn plan<'a>(
         planner.routes.crosses_threads = is_global && bypasses::starts_threads(defs, &reached);
     }
     Ok(planner.routes)
-}
-
-fn refuse_globbed_dbg(defs: &Defs, found: &[Bypass]) -> Result<(), Error> {
-    match found.iter().find(|bypass| bypass.way == Way::GlobbedDbg) {
-        Some(call) => Err(defs.refusal(
-            call.shown.clone(),
-            "this can print on the judge, because `use std::*` in a function brings in std's own `dbg!`",
-            "remove the call, or move `use std::*` to the top of the file",
-        )),
-        None => Ok(()),
-    }
 }
 
 struct Planner<'a> {
@@ -90,6 +69,21 @@ impl<'a> Planner<'a> {
             macros, functions, ..
         } = &self.routes;
         !functions.is_empty() || macros.keys().any(|&name| name != "dbg")
+    }
+
+    fn route_dbg(&mut self, defs: &mut Defs<'a>, found: &[Bypass<'a>]) -> Result<(), Error> {
+        let find = |way| found.iter().find(|bypass| bypass.way == way);
+        let globbed = find(Way::GlobbedDbg);
+        let is_routed = globbed.or(find(Way::Dbg)).is_some()
+            && self.route_macro(defs, "dbg", self.names.dbg, found);
+        match globbed.filter(|_| is_routed) {
+            Some(call) => Err(defs.refusal(
+                call.shown.clone(),
+                "this would print on the judge, because `use std::*` in a function brings in std's own `dbg!`",
+                "remove the call, or move `use std::*` to the top of the file",
+            )),
+            None => Ok(()),
+        }
     }
 
     fn refuse_second_streams(

@@ -107,7 +107,6 @@ fn printing_and_exiting_go_through_the_buffer() {
             "remove the call, or move `use std::*` to the top of the file at 3",
         ),
         ("use std::*; std::dbg!();", ""),
-        ("} fn unused() { use std::*; dbg!();", "quiet"),
     ]);
 }
 

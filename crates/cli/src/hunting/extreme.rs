@@ -10,9 +10,9 @@ use solder_judge::{Trial, Tried, Verdict, Warden};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::description::Description;
-use super::overflow::{self, Checked, Comparison};
+use super::overflow::{self, Checked, Compared, Comparison};
 use crate::judging::warden;
-use crate::ui::report;
+use crate::ui::{self, report};
 
 /// The growth is measured from this many halvings below the full size.
 const HALVINGS: u32 = 12;
@@ -57,6 +57,8 @@ pub enum Found {
 
 pub struct Summary {
     pub inputs: usize,
+    /// How many of their answers a reference has confirmed.
+    pub compared: usize,
     pub slowest: ShapedRun,
     /// The run that took the most memory.
     pub largest: ShapedRun,
@@ -88,6 +90,7 @@ impl<'a> Extremes<'a> {
             let Some(run) = self.run(shape, 1)? else {
                 continue;
             };
+            let run = self.compared(run)?;
             match run.tried.judgement.verdict {
                 Verdict::TimeLimit => {
                     let slowness = self.slowness(shape, &run)?;
@@ -96,14 +99,8 @@ impl<'a> Extremes<'a> {
                 verdict if verdict.is_failure() => return Ok(Some(Found::Failure(run, None))),
                 _ => self.count(&run),
             }
-            if let Some(comparison) = self.comparison.take() {
-                let tried = comparison.judge(&run.tried.input)?;
-                if tried.judgement.verdict.is_failure() {
-                    return Ok(Some(Found::Failure(ShapedRun { tried, ..run }, None)));
-                }
-                // A reference that has no answer is too slow for the other shapes too.
-                self.comparison = tried.expected.is_some().then_some(comparison);
-            }
+            let time = run.tried.judgement.run.usage.cpu.as_millis();
+            report::status("Passed", format!("{time:>4} ms {}", shape.name));
             if let Some(checked) = &self.checked {
                 let tried = checked.judge(&mut self.warden, &run.tried.input)?;
                 if overflow::is_overflow(&tried.judgement) {
@@ -116,7 +113,34 @@ impl<'a> Extremes<'a> {
     }
 
     pub fn compare_the_rest(&mut self, comparison: Comparison<'a>) {
-        self.comparison = comparison.trial.reference.is_some().then_some(comparison);
+        self.comparison = Some(comparison);
+    }
+
+    /// Judges a run that has passed once more, if there is a comparison.
+    fn compared(&mut self, run: ShapedRun) -> Result<ShapedRun> {
+        let has_passed = !run.tried.judgement.verdict.is_failure();
+        let Some(comparison) = self.comparison.as_ref().filter(|_| has_passed) else {
+            return Ok(run);
+        };
+        let Compared {
+            tried,
+            reference_overflowed,
+        } = comparison.judge(&run.tried.input)?;
+        let shape = run.shape;
+        if reference_overflowed {
+            return Err(ui::failure(
+                format!("the reference overflows {shape}, so the solver may do so too"),
+                "the solver's first overflow hides any other; write it with `wrapping_mul` and the like, \
+                 or give the reference wider types",
+            ));
+        }
+        if tried.expected.is_none() {
+            report::note(format!(
+                "the reference has no answer {shape}, so no more answers are compared"
+            ));
+            self.comparison = None;
+        }
+        Ok(ShapedRun { tried, ..run })
     }
 
     pub fn finish(self) -> Result<Summary> {
@@ -150,10 +174,6 @@ impl<'a> Extremes<'a> {
             return Ok(None);
         }
         let tried = self.trial.judge(&mut self.warden, text.as_bytes())?;
-        if divisor == 1 && !tried.judgement.verdict.is_failure() {
-            let time = tried.judgement.run.usage.cpu.as_millis();
-            report::status("Passed", format!("{time:>4} ms {}", shape.name));
-        }
         Ok(Some(ShapedRun {
             shape: shape.name,
             size: (extent.length > 0).then(|| (extent.name(facts), extent.length as usize)),
@@ -195,10 +215,12 @@ impl<'a> Extremes<'a> {
         let usage = |run: &ShapedRun| run.tried.judgement.run.usage;
         let summary = self.summary.get_or_insert_with(|| Summary {
             inputs: 0,
+            compared: 0,
             slowest: run.clone(),
             largest: run.clone(),
         });
         summary.inputs += 1;
+        summary.compared += usize::from(run.tried.expected.is_some());
         if usage(run).cpu > usage(&summary.slowest).cpu {
             summary.slowest = run.clone();
         }

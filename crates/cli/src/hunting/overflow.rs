@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use solder_judge::{
-    JudgeError, Judgement, Program, Referee, Role, Rules, Trial, Tried, Verdict, Warden,
+    JudgeError, Judgement, Program, Referee, Role, Rules, Run, Trial, Tried, Verdict, Warden,
 };
 
 use super::description;
@@ -26,9 +26,18 @@ pub struct Comparison<'a> {
     _reference: Option<BuiltHelper>,
 }
 
+pub struct Compared {
+    pub tried: Tried,
+    /// Then it has no answer, and `tried` was judged without one.
+    pub reference_overflowed: bool,
+}
+
 pub fn is_overflow(judgement: &Judgement) -> bool {
-    judgement.verdict == Verdict::RuntimeError
-        && judgement.run.stderr.text.contains(" with overflow")
+    judgement.verdict == Verdict::RuntimeError && tells_of_overflow(&judgement.run)
+}
+
+fn tells_of_overflow(run: &Run) -> bool {
+    run.stderr.text.contains(" with overflow")
 }
 
 impl Checked {
@@ -115,15 +124,21 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    pub fn judge(&self, input: &[u8]) -> Result<Tried> {
+    pub fn judge(&self, input: &[u8]) -> Result<Compared> {
         let warden = &mut Warden::start(&warden::program()?)?;
-        Ok(match self.trial.judge(warden, input) {
-            Err(JudgeError::Helper(failure)) if failure.role == Role::Reference => Trial {
-                reference: None,
-                ..self.trial.clone()
+        let (tried, reference_overflowed) = match self.trial.judge(warden, input) {
+            Err(JudgeError::Helper(failure)) if failure.role == Role::Reference => {
+                let alone = Trial {
+                    reference: None,
+                    ..self.trial.clone()
+                };
+                (alone.judge(warden, input)?, tells_of_overflow(&failure.run))
             }
-            .judge(warden, input)?,
-            other => other?,
+            other => (other?, false),
+        };
+        Ok(Compared {
+            tried,
+            reference_overflowed,
         })
     }
 }

@@ -42,8 +42,12 @@ pub fn extreme_failure(run: &ShapedRun, slowness: Option<&Slowness>) -> String {
 pub fn extreme_summary(summary: &Summary, limits: &Limits) -> String {
     let usage = |run: &ShapedRun| run.tried.judgement.run.usage;
     let megabytes = |bytes: u64| bytes.div_ceil(1 << 20);
+    let answers = match summary.compared {
+        0 => "their answers are not checked".into(),
+        count => format!("the reference agrees on {count} of them"),
+    };
     format!(
-        "{GREEN}no failure{GREEN:#} in {} of the largest inputs; their answers are not checked\n\
+        "{GREEN}no failure{GREEN:#} in {} of the largest inputs; {answers}\n\
          most time:   {} ms of {}, {}\n\
          most memory: {} MB of {} MB, {}\n",
         summary.inputs,

@@ -253,6 +253,9 @@ fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
         .exits(0)
         .says("right all the same");
     stress(&sums(hash, "i32"), &wide).exits(1).prints("WA");
+    stress(&sums(hash, "i32"), &narrow)
+        .exits(2)
+        .says("the reference overflows on the largest values");
     stress(&narrow, &narrow)
         .exits(1)
         .prints("a number overflows");
@@ -260,6 +263,9 @@ fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
         .exits(1)
         .says("the reference does not compile")
         .prints("a number overflows");
+    stress(&sums("let a = &a[..n.min(9)];", "i64"), &wide).exits(0);
+    let named = sandbox.solder("stress aa --extreme --reference brute");
+    named.exits(1).prints("WA");
 }
 
 #[test]

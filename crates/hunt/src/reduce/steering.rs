@@ -12,8 +12,8 @@ use super::choices::{Choice, Generate, Generated};
 use super::{Attempt, Tried, tokens};
 
 const MOST_STEPS: u64 = 6000;
-/// After this many steps with no new least distance, the generator probably cannot print the goal.
-const PATIENCE: u64 = 1000;
+/// If so many steps give no shorter input, the generator is probably at its least size.
+const PATIENCE: u64 = 500;
 /// The chance of taking a step that makes the distance larger by one. It gets out of dead ends.
 const DETOUR: f64 = 0.3;
 
@@ -30,28 +30,27 @@ pub fn steer(
     }
     let (mut rng, mut tried) = (Rng::with_seed(0), Tried::new(attempt));
     let (mut choices, mut left) = (from.choices.clone(), distance(&from.input, goal));
-    let (mut least, mut last_gain) = (left, 0);
-    for step in 0..MOST_STEPS {
-        if tried.is_over() || choices.is_empty() || left == 0 || step > last_gain + PATIENCE {
+    let mut steps = PATIENCE;
+    for step in 0.. {
+        if tried.is_over() || choices.is_empty() || left == 0 || step == steps {
             break;
         }
         let is_small = |next: &Generated| tokens(&next.input).nth(2 * most_tokens).is_none();
         let Some(next) = generate(&changed(&choices, &mut rng), step).filter(is_small) else {
             continue;
         };
+        let is_shorter = tokens(&next.input).count() < most_tokens;
+        if is_shorter {
+            steps = MOST_STEPS;
+        }
         let then_left = distance(&next.input, goal);
         if rng.f64() >= DETOUR.powi(then_left as i32 - left as i32) {
             continue;
         }
-        let is_promising =
-            then_left <= goal_tokens / 2 && tokens(&next.input).count() < most_tokens;
-        if is_promising && tried.fails(&next.input) {
+        if is_shorter && then_left <= goal_tokens / 2 && tried.fails(&next.input) {
             return Some(next);
         }
         (choices, left) = (next.choices, then_left);
-        if left < least {
-            (least, last_gain) = (left, step);
-        }
     }
     None
 }

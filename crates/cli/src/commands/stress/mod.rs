@@ -101,10 +101,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
         .is_none()
         .then(|| Description::of(&target, &suite));
     let validator = HelperSource::choose(Role::Validator, args.validator.as_deref(), &target)?;
-    let (reference, spare_reference) = match args.reference(&target, package.as_ref())? {
-        found if args.extreme => (None, found),
-        found => (found, None),
-    };
+    let found = args.reference(&target, package.as_ref())?;
+    let spare_reference = found.clone().filter(|_| args.extreme);
+    // A brute force cannot take the largest inputs, so `--extreme` waits until it needs one.
+    let reference = found.filter(|_| !args.extreme || args.reference.is_some());
     let against = (reference.as_ref()).map_or(String::new(), |source| format!(" against {source}"));
     let sources = [
         (Role::Generator, generator),

@@ -8,7 +8,7 @@ use solder_judge::{DelayedInterrupt, JudgeError, Role, Sample, Trial, Tried, Ver
 use super::command_to_repeat;
 use crate::hunting::description::{self, Description, Limits};
 use crate::hunting::extreme::{Extremes, Found};
-use crate::hunting::overflow::{self, Checked, Comparison};
+use crate::hunting::overflow::{self, Checked, Compared, Comparison};
 use crate::hunting::search::{Finding, Inputs, Plan, Search, Worst};
 use crate::hunting::{reducing, reference};
 use crate::judging::helpers::HelperSource;
@@ -125,14 +125,10 @@ impl Session<'_> {
         let Some(Reduced { finding, .. }) = &self.search(&search, &mut Worst::default())? else {
             return Ok(None);
         };
-        let (comparison, sample) = (self.comparison(), Some(finding.sample));
-        self.judge_overflow(
-            &checked,
-            &comparison,
-            &finding.tried,
-            inputs.limits(),
-            sample,
-        )
+        let compared =
+            (self.comparison().judge(&finding.tried.input)).map_err(|it| self.explain(it))?;
+        let (limits, sample) = (inputs.limits(), Some(finding.sample));
+        self.judge_overflow(&checked, &finding.tried, &compared, limits, sample)
     }
 
     /// The usual trial, with the spare reference if that can be trusted.
@@ -155,19 +151,19 @@ impl Session<'_> {
     fn judge_overflow(
         &self,
         checked: &Checked,
-        comparison: &Comparison<'_>,
         overflowed: &Tried,
+        compared: &Compared,
         limits: Option<&Limits>,
         sample: Option<Sample>,
     ) -> Result<Option<Outcome>> {
         let (solver, input) = (&self.runner.target.file, &overflowed.input);
         let panic = checked.panic(&overflowed.judgement);
         let shown = panic.map_or(String::new(), |it| evidence::overflow(&it, input, solver));
-        let tried = comparison.judge(input).map_err(|it| self.explain(it))?;
+        let tried = &compared.tried;
         let is_guess = limits.is_some_and(Limits::is_guess);
         let excuse = match tried.judgement.verdict {
             verdict if verdict.is_failure() => {
-                return self.save(&tried, limits, sample, "").map(Some);
+                return self.save(tried, limits, sample, "").map(Some);
             }
             Verdict::Accepted => "the answer is right all the same",
             _ if checked.wraps_on_a_passed_sample(&self.trial, &self.suite, overflowed)? => {
@@ -177,8 +173,12 @@ impl Session<'_> {
                 "the input rests on a guess, and the reference has no answer for it"
             }
             _ => {
+                let outcome = self.save(tried, limits, sample, &shown)?;
+                if compared.reference_overflowed {
+                    report::note("the reference overflows too, so its answer shows nothing");
+                }
                 report::note("if the number is meant to wrap, use `wrapping_mul` and the like");
-                return self.save(&tried, limits, sample, &shown).map(Some);
+                return Ok(Some(outcome));
             }
         };
         report::note(format!("a number overflows, but {excuse}"));
@@ -202,12 +202,16 @@ impl Session<'_> {
                 }
                 (Found::Overflow(tried), Some(checked)) => {
                     let comparison = self.comparison();
+                    let compared =
+                        (comparison.judge(&tried.input)).map_err(|it| self.explain(it))?;
                     if let Some(outcome) =
-                        self.judge_overflow(checked, &comparison, &tried, Some(limits), None)?
+                        self.judge_overflow(checked, &tried, &compared, Some(limits), None)?
                     {
                         return Ok(outcome);
                     }
-                    extremes.compare_the_rest(comparison);
+                    if compared.tried.expected.is_some() {
+                        extremes.compare_the_rest(comparison);
+                    }
                 }
                 (Found::Overflow(_), None) => {}
             }
