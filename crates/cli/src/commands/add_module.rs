@@ -27,18 +27,14 @@ pub struct Args {
 impl Args {
     /// Other commands take the problem first, so people type it first here too.
     fn name_and_id(&self, workspace: &Workspace) -> (&str, Option<&str>) {
-        // A word with a digit is more likely a mistyped id, so the error should be about that word.
-        let likeness_to_id = |word: &str| {
-            let has_digit = word.contains(|letter: char| letter.is_ascii_digit());
-            (workspace.has_id_or_letter(word), has_digit)
+        let is_problem = |word: &str| {
+            let is_path = word == "." || word.contains(std::path::is_separator);
+            is_path || workspace.has_id_or_letter(word)
         };
-        let is_name = |word: &str| check_name(stem(word)).is_ok();
+        let may_be_problem =
+            |word: &str| is_problem(word) || word.starts_with(|first: char| first.is_ascii_digit());
         match (self.name.as_str(), self.id.as_deref()) {
-            (first, Some(second))
-                if is_name(second)
-                    && !workspace.has_id_or_letter(second)
-                    && likeness_to_id(first) > likeness_to_id(second) =>
-            {
+            (first, Some(second)) if is_problem(first) && !may_be_problem(second) => {
                 (second, Some(first))
             }
             as_documented => as_documented,
@@ -46,14 +42,10 @@ impl Args {
     }
 }
 
-fn stem(name: &str) -> &str {
-    name.strip_suffix(".rs").unwrap_or(name)
-}
-
 pub fn run(args: &Args) -> Result<Outcome> {
     let workspace = Workspace::current()?;
     let (name, id) = args.name_and_id(&workspace);
-    let name = stem(name);
+    let name = name.strip_suffix(".rs").unwrap_or(name);
     check_name(name)?;
     let problem = workspace.problem(&workspace.identify(id)?)?;
     if let Some(file) = problem.module_file(name) {
@@ -101,7 +93,7 @@ fn check_name(name: &str) -> Result<()> {
     if is_reserved || !name.chars().all(is_plain) {
         return Err(ui::failure(
             format!("`{name}` cannot be a module's name"),
-            "give a name such as `brute` before the problem's id: \
+            "give a name such as `brute`: \
              lower-case letters, digits and `_`, and neither a keyword nor `tests`",
         ));
     }

@@ -24,6 +24,7 @@ use crate::suite::Suite;
 use crate::threads::join;
 use crate::ui::{self, Message, Outcome, browser, launch, report};
 use crate::workspace::Workspace;
+use crate::workspace::problem;
 use crate::workspace::target::Target;
 
 /// Prove the bundle and judge it; if it passes, run your `submit-command`, or copy it and open the submit page
@@ -54,14 +55,20 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let (target, builder) = (args.target.resolve()?, Builder::new()?);
     if let (Some(profile), Some(site)) = (&target.profile, target.other_judge_of_url()) {
         let judge = &profile.name;
-        return Err(ui::failure(
-            format!(
-                "the bundle would be made for {judge}, but sent to the problem's page at {site}"
-            ),
-            format!(
-                "use `--judge {site}`; to take the bundle to {judge}, run `bundle --copy` in place of `submit`"
-            ),
-        ));
+        let message = format!(
+            "the bundle would be made for {judge}, but sent to the problem's page at {site}"
+        );
+        let remedy = match (&args.target.judge, &target.problem) {
+            (Some(_), _) => {
+                "leave out `--judge`, or run `bundle --copy` in place of `submit`".into()
+            }
+            (None, Some(problem)) => {
+                let file = ui::shown(&problem.dir.join(problem::SETTINGS_FILE));
+                format!("write `judge = \"{site}\"` in {file}")
+            }
+            (None, None) => format!("give `--judge {site}`"),
+        };
+        return Err(ui::failure(message, remedy));
     }
     let Some(bundle) = args.proved_bundle(&target, &builder)? else {
         report::note("nothing was submitted");

@@ -51,8 +51,14 @@ fn a_refusal_changes_nothing() {
 fn an_error_is_about_the_right_word_when_the_problem_comes_first() {
     let sandbox = Sandbox::workspace();
     sandbox.problem("cf10a", "", &[("solution", "")]);
-    let mistyped = sandbox.solder("add-module cf1a slow");
-    mistyped.exits(2).says("no problem `cf1a`");
+    for (words, error) in [
+        ("cf10a gen", "`gen` cannot be"),
+        ("problems/cf10a solution", "already exists"),
+        ("brute2 b", "no problem `b`"),
+    ] {
+        let run = sandbox.solder(&format!("add-module {words}"));
+        run.exits(2).says(error);
+    }
     let again = sandbox.solder_in("problems/cf10a", "add-module cf10a solution.rs");
     again.exits(2).says("already exists");
 }
