@@ -1,6 +1,9 @@
 //! Standard input and output, which the whole program shares.
 
-use super::{scanner::*, *};
+use super::{
+    scanner::{is_blank, Source},
+    *,
+};
 use std::{io, io::Read, sync::OnceLock};
 
 thread_local!(pub static STDOUT: Output = open_stdout());

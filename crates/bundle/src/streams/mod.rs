@@ -79,7 +79,7 @@ impl<'a> Planner<'a> {
         match globbed.filter(|_| is_routed) {
             Some(call) => Err(defs.refusal(
                 call.shown.clone(),
-                "this would print on the judge, because `use std::*` in a function brings in std's own `dbg!`",
+                "solder cannot keep this off the judge, because `use std::*` in a function brings in std's own `dbg!`",
                 "remove the call, or move `use std::*` to the top of the file",
             )),
             None => Ok(()),

@@ -91,11 +91,11 @@ fn kit_has_its_rare_impls_exactly_when_the_solver_may_need_them() {
 #[test]
 fn a_users_own_code_in_kit_has_the_impls_that_it_needs() {
     let sandbox = workspace(&format!("{START} {{ out.line(input.area()); }}"), "", "");
-    let area = "impl crate::Input { pub fn area(&self) -> u8 { let [a, b] = self.read(); u8::pow(a, b) } }";
+    let area = "impl crate::Input { pub fn area(&self) -> u32 { let [a, b] = self.read(); u32::pow(a, b) } }";
     sandbox.write("crates/kit/src/mine.rs", area);
     sandbox.append("crates/kit/src/lib.rs", "mod mine;\n");
-    let bundle = sandbox.solder("bundle mixed --no-check").exits(0).stdout;
-    assert!(bundle.contains("Readable for [T; N]"));
+    let bundle = sandbox.solder("bundle mixed").exits(0).stdout;
+    assert!(bundle.contains("Readable for [T; N]") && !bundle.contains("fn byte_grid"));
 }
 
 #[test]
