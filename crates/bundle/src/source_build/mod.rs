@@ -134,12 +134,9 @@ impl<'b, 'a> SourceBuild<'b, 'a> {
                 self.tree[krate].edition,
                 arguments::emit(krate, self.product),
             );
-            crates.started =
-                Some(
-                    self.with_crate_build(&unit, &changes, edition, &emit, |build| {
-                        StartedBuild::new(build, &self.options.file, self.cache)
-                    }),
-                );
+            let start =
+                |build: &CrateBuild| StartedBuild::new(build, &self.options.file, self.cache);
+            crates.started = Some(self.with_crate_build(&unit, &changes, edition, &emit, start));
         }
         crates
     }

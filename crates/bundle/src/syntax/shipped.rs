@@ -30,12 +30,15 @@ pub fn tokens_of<'a>(
     start: Pos,
     arena: &'a Bump,
 ) -> Option<Tokens<'a>> {
-    let file = files(library).iter().find(|file| file.text == text)?;
-    Some(moved(file.tokens()?, start, arena))
+    Some(moved(find(library, text)?.tokens()?, start, arena))
 }
 
 pub fn is_one(library: &StreamLibrary, text: &str) -> bool {
-    files(library).iter().any(|file| file.text == text)
+    find(library, text).is_some()
+}
+
+fn find(library: &StreamLibrary, text: &str) -> Option<&'static File> {
+    files(library).iter().find(|file| file.text == text)
 }
 
 /// A process has only one stream library.

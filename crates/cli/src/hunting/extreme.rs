@@ -90,7 +90,6 @@ impl<'a> Extremes<'a> {
             let Some(run) = self.run(shape, 1)? else {
                 continue;
             };
-            let run = self.compared(run)?;
             match run.tried.judgement.verdict {
                 Verdict::TimeLimit => {
                     let slowness = self.slowness(shape, &run)?;
@@ -116,31 +115,30 @@ impl<'a> Extremes<'a> {
         self.comparison = Some(comparison);
     }
 
-    /// Judges a run that has passed once more, if there is a comparison.
-    fn compared(&mut self, run: ShapedRun) -> Result<ShapedRun> {
-        let has_passed = !run.tried.judgement.verdict.is_failure();
-        let Some(comparison) = self.comparison.as_ref().filter(|_| has_passed) else {
-            return Ok(run);
+    fn judge(&mut self, input: &[u8], shape: &str) -> Result<Tried> {
+        let Some(comparison) = &self.comparison else {
+            return Ok(self.trial.judge(&mut self.warden, input)?);
         };
         let Compared {
             tried,
             reference_overflowed,
-        } = comparison.judge(&run.tried.input)?;
-        let shape = run.shape;
-        if reference_overflowed {
+        } = comparison.judge(&mut self.warden, input)?;
+        if tried.judgement.verdict.is_failure() {
+            // The search ends here, and the runs that measure the growth need no answers.
+            self.comparison = None;
+        } else if reference_overflowed {
             return Err(ui::failure(
                 format!("the reference overflows {shape}, so the solver may do so too"),
                 "the solver's first overflow hides any other; write it with `wrapping_mul` and the like, \
                  or give the reference wider types",
             ));
-        }
-        if tried.expected.is_none() {
+        } else if tried.expected.is_none() {
             report::note(format!(
                 "the reference has no answer {shape}, so no more answers are compared"
             ));
             self.comparison = None;
         }
-        Ok(ShapedRun { tried, ..run })
+        Ok(tried)
     }
 
     pub fn finish(self) -> Result<Summary> {
@@ -173,7 +171,7 @@ impl<'a> Extremes<'a> {
         {
             return Ok(None);
         }
-        let tried = self.trial.judge(&mut self.warden, text.as_bytes())?;
+        let tried = self.judge(text.as_bytes(), shape.name)?;
         Ok(Some(ShapedRun {
             shape: shape.name,
             size: (extent.length > 0).then(|| (extent.name(facts), extent.length as usize)),

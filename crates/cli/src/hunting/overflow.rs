@@ -124,8 +124,7 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    pub fn judge(&self, input: &[u8]) -> Result<Compared> {
-        let warden = &mut Warden::start(&warden::program()?)?;
+    pub fn judge(&self, warden: &mut Warden, input: &[u8]) -> Result<Compared> {
         let (tried, reference_overflowed) = match self.trial.judge(warden, input) {
             Err(JudgeError::Helper(failure)) if failure.role == Role::Reference => {
                 let alone = Trial {

@@ -32,6 +32,12 @@ pub fn warning(text: impl Into<String>, remedy: impl Into<String>) {
     print(Level::WARNING, &Message::new(text, remedy));
 }
 
+/// Prints an error that the command can go on without.
+pub fn as_warning(error: &anyhow::Error) {
+    let Message { text, remedy, .. } = Message::of(error);
+    warning(text, remedy);
+}
+
 pub fn note(text: impl Into<String>) {
     print(Level::NOTE, &Message::new(text, ""));
 }

@@ -16,7 +16,7 @@ use crate::config::profile::Profiles;
 use crate::config::toml_file;
 use crate::config::url::{Letter, ProblemUrl};
 use crate::files;
-use crate::ui::{self, Message, report, text};
+use crate::ui::{self, report, text};
 
 const FIRST_SOLVER: &str = "solution";
 const DEFAULT_TEMPLATE: &str = "plain";
@@ -325,10 +325,9 @@ pub fn suited_template(
     let mut suited = suited.into_iter().flatten().filter(|_| flag.is_none());
     let found = suited.find_map(|name| {
         let warn_if_mistyped = |error| {
-            let Message { text, remedy, .. } = Message::of(&error);
             let shipped = format!("templates/solvers/{name}.rs");
             if !(solder_templates::FILES.iter()).any(|&(path, _)| path == shipped) {
-                report::warning(text, remedy);
+                report::as_warning(&error);
             }
         };
         solver_template(workspace, Some(name))

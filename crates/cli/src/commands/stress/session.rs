@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use solder_judge::{DelayedInterrupt, JudgeError, Role, Sample, Trial, Tried, Verdict};
+use solder_judge::{DelayedInterrupt, JudgeError, Role, Sample, Trial, Tried, Verdict, Warden};
 
 use super::command_to_repeat;
 use crate::hunting::description::{self, Description, Limits};
@@ -13,11 +13,12 @@ use crate::hunting::search::{Finding, Inputs, Plan, Search, Worst};
 use crate::hunting::{reducing, reference};
 use crate::judging::helpers::HelperSource;
 use crate::judging::runner::Runner;
+use crate::judging::warden;
 use crate::render::progress::StressBar;
 use crate::render::terminal::Terminal;
 use crate::render::{evidence, stress};
 use crate::suite::Suite;
-use crate::ui::{self, Message, Outcome, report, text};
+use crate::ui::{self, Outcome, report, text};
 
 pub struct Session<'a> {
     pub runner: Runner<'a>,
@@ -125,26 +126,23 @@ impl Session<'_> {
         let Some(Reduced { finding, .. }) = &self.search(&search, &mut Worst::default())? else {
             return Ok(None);
         };
-        let compared =
-            (self.comparison().judge(&finding.tried.input)).map_err(|it| self.explain(it))?;
+        let (_, compared) = self.compare(&finding.tried.input)?;
         let (limits, sample) = (inputs.limits(), Some(finding.sample));
         self.judge_overflow(&checked, &finding.tried, &compared, limits, sample)
     }
 
-    /// The usual trial, with the spare reference if that can be trusted.
-    fn comparison(&self) -> Comparison<'_> {
+    /// Judges with the usual trial, and with the spare reference if that can be trusted.
+    fn compare(&self, input: &[u8]) -> Result<(Comparison<'_>, Compared)> {
         let with_spare = |source: HelperSource| {
             let comparison = Comparison::with_reference(&self.trial, source, &self.runner)?;
             reference::check_on_samples(&comparison.trial, self.runner.judging, &self.suite)?;
             Ok(comparison)
         };
-        let warn = |error| {
-            let Message { text, remedy, .. } = Message::of(&error);
-            report::warning(text, remedy);
-        };
-        (self.spare_reference.clone())
-            .and_then(|source| with_spare(source).map_err(warn).ok())
-            .unwrap_or_else(|| Comparison::usual(&self.trial))
+        let comparison = (self.spare_reference.clone())
+            .and_then(|source| with_spare(source).inspect_err(report::as_warning).ok())
+            .unwrap_or_else(|| Comparison::usual(&self.trial));
+        let compared = comparison.judge(&mut Warden::start(&warden::program()?)?, input);
+        Ok((comparison, compared.map_err(|error| self.explain(error))?))
     }
 
     /// Wrapping may be intended, so an overflow is a failure only if nothing shows that it is.
@@ -201,9 +199,7 @@ impl Session<'_> {
                     return self.save(&run.tried, Some(limits), None, "");
                 }
                 (Found::Overflow(tried), Some(checked)) => {
-                    let comparison = self.comparison();
-                    let compared =
-                        (comparison.judge(&tried.input)).map_err(|it| self.explain(it))?;
+                    let (comparison, compared) = self.compare(&tried.input)?;
                     if let Some(outcome) =
                         self.judge_overflow(checked, &tried, &compared, Some(limits), None)?
                     {
