@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::config::ids;
 use crate::files;
-use crate::ui::{self, Outcome, report};
+use crate::ui::{self, Message, Outcome, report};
 use crate::workspace::problem::HELPERS;
 use crate::workspace::{Workspace, editor, modules, store};
 
@@ -26,25 +26,32 @@ pub struct Args {
 
 impl Args {
     /// Other commands take the problem first, so people type it first here too.
-    fn name_and_id(&self, workspace: &Workspace) -> (&str, Option<&str>) {
+    fn name_and_id(&self, workspace: &Workspace) -> Result<(&str, Option<&str>)> {
+        let (first, Some(second)) = (self.name.as_str(), self.id.as_deref()) else {
+            return Ok((&self.name, None));
+        };
         let is_problem = |word: &str| {
             let is_path = word == "." || word.contains(std::path::is_separator);
             is_path || workspace.has_id_or_letter(word)
         };
-        let may_be_problem =
-            |word: &str| is_problem(word) || word.starts_with(|first: char| first.is_ascii_digit());
-        match (self.name.as_str(), self.id.as_deref()) {
-            (first, Some(second)) if is_problem(first) && !may_be_problem(second) => {
-                (second, Some(first))
-            }
-            as_documented => as_documented,
+        if is_problem(second) || second.starts_with(|letter: char| letter.is_ascii_digit()) {
+            return Ok((first, Some(second)));
         }
+        if is_problem(first) {
+            return Ok((second, Some(first)));
+        }
+        // Either word may be a mistyped id.
+        workspace.identify(Some(second)).map_err(|error| {
+            let Message { text, remedy, .. } = Message::of(&error);
+            ui::failure(format!("{text}, and there is no problem `{first}`"), remedy)
+        })?;
+        Ok((first, Some(second)))
     }
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let workspace = Workspace::current()?;
-    let (name, id) = args.name_and_id(&workspace);
+    let (name, id) = args.name_and_id(&workspace)?;
     let name = name.strip_suffix(".rs").unwrap_or(name);
     check_name(name)?;
     let problem = workspace.problem(&workspace.identify(id)?)?;

@@ -54,6 +54,8 @@ fn an_error_is_about_the_right_word_when_the_problem_comes_first() {
     for (words, error) in [
         ("cf10a gen", "`gen` cannot be"),
         ("problems/cf10a solution", "already exists"),
+        ("cf1a slow", "no problem `cf1a`"),
+        ("1698 brute", "no problem `1698`"),
         ("brute2 b", "no problem `b`"),
     ] {
         let run = sandbox.solder(&format!("add-module {words}"));
