@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::description::Description;
 use super::overflow::{self, Checked, Compared, Comparison};
 use crate::judging::warden;
-use crate::ui::{self, report};
+use crate::ui::report;
 
 /// The growth is measured from this many halvings below the full size.
 const HALVINGS: u32 = 12;
@@ -127,11 +127,7 @@ impl<'a> Extremes<'a> {
             // The search ends here, and the runs that measure the growth need no answers.
             self.comparison = None;
         } else if reference_overflowed {
-            return Err(ui::failure(
-                format!("the reference overflows {shape}, so the solver may do so too"),
-                "the solver's first overflow hides any other; write it with `wrapping_mul` and the like, \
-                 or give the reference wider types",
-            ));
+            return Err(overflow::hidden(shape));
         } else if tried.expected.is_none() {
             report::note(format!(
                 "the reference has no answer {shape}, so no more answers are compared"

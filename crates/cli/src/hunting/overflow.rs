@@ -13,6 +13,7 @@ use crate::judging::helpers::{BuiltHelper, HelperSource};
 use crate::judging::runner::Runner;
 use crate::judging::warden;
 use crate::suite::Suite;
+use crate::ui;
 
 pub struct Checked {
     build: Build,
@@ -34,6 +35,15 @@ pub struct Compared {
 
 pub fn is_overflow(judgement: &Judgement) -> bool {
     judgement.verdict == Verdict::RuntimeError && tells_of_overflow(&judgement.run)
+}
+
+/// The error for an overflow of the reference, after a harmless one of the solver.
+pub fn hidden(when: &str) -> anyhow::Error {
+    ui::failure(
+        format!("the reference overflows {when}, so the solver may do so too"),
+        "the solver's first overflow hides any other; write it with `wrapping_mul` and the like, \
+         or give the reference wider types",
+    )
 }
 
 fn tells_of_overflow(run: &Run) -> bool {
@@ -122,6 +132,21 @@ impl<'a> Comparison<'a> {
             },
             _reference: Some(reference),
         })
+    }
+
+    /// Fails if the reference has overflowed, unless a sample shows that it is meant to wrap.
+    pub fn rule_out_hidden_overflow(&self, compared: &Compared, suite: &Suite) -> Result<()> {
+        if !compared.reference_overflowed {
+            return Ok(());
+        }
+        let mut warden = Warden::start(&warden::program()?)?;
+        for case in description::small_samples(suite).unwrap_or_default() {
+            let on_sample = self.judge(&mut warden, &fs_err::read(&case.input)?)?;
+            if on_sample.reference_overflowed {
+                return Ok(());
+            }
+        }
+        Err(hidden("on the same input"))
     }
 
     pub fn judge(&self, warden: &mut Warden, input: &[u8]) -> Result<Compared> {

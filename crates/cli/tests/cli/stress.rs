@@ -263,9 +263,20 @@ fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
         .exits(1)
         .says("the reference does not compile")
         .prints("a number overflows");
-    stress(&sums("let a = &a[..n.min(9)];", "i64"), &wide).exits(0);
+    // This hash wraps on the sample too, and now the first shape makes the sum overflow.
+    let hash = "std::hint::black_box(a.iter().fold(0, |hash, x| hash * 1_000_000_007 + x));";
+    sandbox.write(
+        "problems/aa/constraints.txt",
+        "1 <= n <= 99\n1 <= a <= 10^9",
+    );
+    stress(&sums(hash, "i32"), &narrow)
+        .exits(2)
+        .says("the reference overflows on the same input");
+    stress(&sums(hash, "i64"), &sums(hash, "i64"))
+        .exits(0)
+        .says("on a sample too");
     let named = sandbox.solder("stress aa --extreme --reference brute");
-    named.exits(1).prints("WA");
+    named.exits(2).says("cannot be used with");
 }
 
 #[test]

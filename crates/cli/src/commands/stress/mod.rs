@@ -57,7 +57,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "reference")]
     no_reference: bool,
     /// Run the largest inputs that constraints.txt allows, and look for slowness and overflow; it needs no reference
-    #[arg(long, conflicts_with_all = ["size", "max_size"])]
+    #[arg(long, conflicts_with_all = ["reference", "size", "max_size"])]
     extreme: bool,
     /// Write the limits that solder guesses from the samples to constraints.txt, and stop
     #[arg(long, conflicts_with_all = ["extreme", "generator"])]
@@ -101,10 +101,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
         .is_none()
         .then(|| Description::of(&target, &suite));
     let validator = HelperSource::choose(Role::Validator, args.validator.as_deref(), &target)?;
-    let found = args.reference(&target, package.as_ref())?;
-    let spare_reference = found.clone().filter(|_| args.extreme);
     // A brute force cannot take the largest inputs, so `--extreme` waits until it needs one.
-    let reference = found.filter(|_| !args.extreme || args.reference.is_some());
+    let (reference, spare_reference) = match args.reference(&target, package.as_ref())? {
+        found if args.extreme => (None, found),
+        found => (found, None),
+    };
     let against = (reference.as_ref()).map_or(String::new(), |source| format!(" against {source}"));
     let sources = [
         (Role::Generator, generator),

@@ -126,9 +126,13 @@ impl Session<'_> {
         let Some(Reduced { finding, .. }) = &self.search(&search, &mut Worst::default())? else {
             return Ok(None);
         };
-        let (_, compared) = self.compare(&finding.tried.input)?;
+        let (comparison, compared) = self.compare(&finding.tried.input)?;
         let (limits, sample) = (inputs.limits(), Some(finding.sample));
-        self.judge_overflow(&checked, &finding.tried, &compared, limits, sample)
+        let outcome = self.judge_overflow(&checked, &finding.tried, &compared, limits, sample)?;
+        if outcome.is_none() {
+            comparison.rule_out_hidden_overflow(&compared, &self.suite)?;
+        }
+        Ok(outcome)
     }
 
     /// Judges with the usual trial, and with the spare reference if that can be trusted.
@@ -205,6 +209,7 @@ impl Session<'_> {
                     {
                         return Ok(outcome);
                     }
+                    comparison.rule_out_hidden_overflow(&compared, &self.suite)?;
                     if compared.tried.expected.is_some() {
                         extremes.compare_the_rest(comparison);
                     }
