@@ -42,6 +42,9 @@ impl Args {
         }
         // Either word may be a mistyped id.
         workspace.identify(Some(second)).map_err(|error| {
+            if workspace.resembles_problem(first) && !workspace.resembles_problem(second) {
+                return workspace.unknown_problem(first);
+            }
             let Message { text, remedy, .. } = Message::of(&error);
             ui::failure(format!("{text}, and there is no problem `{first}`"), remedy)
         })?;

@@ -31,20 +31,25 @@ fn is_invisible(c: char) -> bool {
     matches!(c, '\u{a0}' | '\u{200b}' | '\u{feff}')
 }
 
-/// Suggests the names in `known` that are most like `wanted`. If none is, a short list is shown in
-/// full.
-pub fn suggestion<S: AsRef<str>>(wanted: &str, known: &[S]) -> Option<String> {
-    const SHORT_LIST: usize = 10;
+/// The few names in `known` that are most like `wanted`.
+pub fn similar<'a, S: AsRef<str>>(wanted: &str, known: &'a [S]) -> Vec<&'a str> {
     let wanted = wanted.to_lowercase();
     let similarity = |name: &str| strsim::jaro_winkler(&wanted, &name.to_lowercase());
-    let all: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-    let mut near: Vec<&str> = all
+    let mut near: Vec<&str> = known
         .iter()
-        .copied()
+        .map(AsRef::as_ref)
         .filter(|name| similarity(name) > 0.75)
         .collect();
     near.sort_by(|a, b| similarity(b).total_cmp(&similarity(a)));
     near.truncate(3);
+    near
+}
+
+/// Suggests the [`similar`] names. If there is none, a short list is shown in full.
+pub fn suggestion<S: AsRef<str>>(wanted: &str, known: &[S]) -> Option<String> {
+    const SHORT_LIST: usize = 10;
+    let all: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+    let near = similar(wanted, known);
     if !near.is_empty() {
         Some(format!("did you mean {}?", alternatives(&near)))
     } else if (1..=SHORT_LIST).contains(&all.len()) {

@@ -219,9 +219,25 @@ impl Workspace {
         found.unwrap_or_else(|| real_path.to_owned())
     }
 
-    fn unknown_problem(&self, typed: &str) -> anyhow::Error {
+    /// Whether [`Self::unknown_problem`] can say which problem was meant.
+    pub fn resembles_problem(&self, typed: &str) -> bool {
+        self.folder_named(typed).is_some()
+            || self.removed_id(typed).is_some()
+            || !text::similar(typed, &self.ids().unwrap_or_default()).is_empty()
+    }
+
+    fn folder_named(&self, typed: &str) -> Option<PathBuf> {
         let dir = self.problems_dir().join(typed);
-        if ids::is_id(typed) && dir.is_dir() && files::has_exact_name(&dir) {
+        (ids::is_id(typed) && dir.is_dir() && files::has_exact_name(&dir)).then_some(dir)
+    }
+
+    fn removed_id(&self, typed: &str) -> Option<String> {
+        let id = (self.latest_contest().id_of(typed)).unwrap_or(typed.to_owned());
+        (ids::is_id(&id) && self.removed_dir().join(&id).is_dir()).then_some(id)
+    }
+
+    pub fn unknown_problem(&self, typed: &str) -> anyhow::Error {
+        if let Some(dir) = self.folder_named(typed) {
             return ui::failure(
                 format!(
                     "{} is missing",
@@ -231,11 +247,7 @@ impl Workspace {
                  such as `solver = \"solution\"`",
             );
         }
-        let id = self
-            .latest_contest()
-            .id_of(typed)
-            .unwrap_or(typed.to_owned());
-        if ids::is_id(&id) && self.removed_dir().join(&id).is_dir() {
+        if let Some(id) = self.removed_id(typed) {
             let remedy = format!("`solder restore {id}` brings it back");
             return ui::failure(format!("problem {id} was removed"), remedy);
         }

@@ -51,10 +51,15 @@ fn a_refusal_changes_nothing() {
 fn an_error_is_about_the_right_word_when_the_problem_comes_first() {
     let sandbox = Sandbox::workspace();
     sandbox.problem("cf10a", "", &[("solution", "")]);
+    sandbox.problem("gone", "", &[("solution", "")]);
+    sandbox.solder("remove gone").exits(0);
     for (words, error) in [
         ("cf10a gen", "`gen` cannot be"),
         ("problems/cf10a solution", "already exists"),
-        ("cf1a slow", "no problem `cf1a`"),
+        ("cf1a slow", "did you mean `cf10a`?"),
+        ("slow cf1a", "did you mean `cf10a`?"),
+        ("gone brute", "`solder restore gone`"),
+        ("brute gone", "`solder restore gone`"),
         ("1698 brute", "no problem `1698`"),
         ("brute2 b", "no problem `b`"),
     ] {
