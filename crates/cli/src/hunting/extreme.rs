@@ -23,7 +23,7 @@ pub struct Extremes<'a> {
     trial: &'a Trial<'a>,
     /// `None` after the first overflow.
     checked: Option<Trial<'a>>,
-    /// An overflow that does no harm hides those after it, so only the answers can show them.
+    /// For the shapes after an overflow that does no harm.
     comparison: Option<Comparison<'a>>,
     description: &'a Description,
     seed: u64,
@@ -123,15 +123,12 @@ impl<'a> Extremes<'a> {
             tried,
             reference_overflowed,
         } = comparison.judge(&mut self.warden, input)?;
+        comparison.require_proof(&tried, shape)?;
         if tried.judgement.verdict.is_failure() {
             // The search ends here, and the runs that measure the growth need no answers.
             self.comparison = None;
-        } else if reference_overflowed {
-            return Err(overflow::hidden(shape));
         } else if tried.expected.is_none() {
-            report::note(format!(
-                "the reference has no answer {shape}, so no more answers are compared"
-            ));
+            overflow::give_up_comparing(reference_overflowed, shape)?;
             self.comparison = None;
         }
         Ok(tried)

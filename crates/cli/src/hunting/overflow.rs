@@ -13,7 +13,7 @@ use crate::judging::helpers::{BuiltHelper, HelperSource};
 use crate::judging::runner::Runner;
 use crate::judging::warden;
 use crate::suite::Suite;
-use crate::ui;
+use crate::ui::{self, report};
 
 pub struct Checked {
     build: Build,
@@ -24,7 +24,17 @@ pub struct Checked {
 /// Judges the solver's own build, against the reference if that has an answer.
 pub struct Comparison<'a> {
     pub trial: Trial<'a>,
+    wrapping: Wrapping,
     _reference: Option<BuiltHelper>,
+}
+
+/// What an overflow does in the reference of a [`Comparison`].
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wrapping {
+    /// For a reference that is not known to wrap. With the solver's types, it would wrap alike.
+    Panics,
+    /// For one that wraps on a sample. It may also wrap by mistake, so it cannot prove a fault.
+    Meant,
 }
 
 pub struct Compared {
@@ -37,8 +47,19 @@ pub fn is_overflow(judgement: &Judgement) -> bool {
     judgement.verdict == Verdict::RuntimeError && tells_of_overflow(&judgement.run)
 }
 
+/// Says why no more answers are compared, or fails if the reason is an overflow.
+pub fn give_up_comparing(reference_overflowed: bool, when: &str) -> Result<()> {
+    if reference_overflowed {
+        return Err(hidden(when));
+    }
+    report::note(format!(
+        "the reference has no answer {when}, so no more answers are compared"
+    ));
+    Ok(())
+}
+
 /// The error for an overflow of the reference, after a harmless one of the solver.
-pub fn hidden(when: &str) -> anyhow::Error {
+fn hidden(when: &str) -> anyhow::Error {
     ui::failure(
         format!("the reference overflows {when}, so the solver may do so too"),
         "the solver's first overflow hides any other; write it with `wrapping_mul` and the like, \
@@ -46,7 +67,7 @@ pub fn hidden(when: &str) -> anyhow::Error {
     )
 }
 
-fn tells_of_overflow(run: &Run) -> bool {
+pub fn tells_of_overflow(run: &Run) -> bool {
     run.stderr.text.contains(" with overflow")
 }
 
@@ -113,32 +134,35 @@ impl<'a> Comparison<'a> {
     pub fn usual(trial: &Trial<'a>) -> Self {
         Self {
             trial: trial.clone(),
+            wrapping: Wrapping::Panics,
             _reference: None,
         }
     }
 
-    /// The reference gets overflow checks, since one with the solver's types would wrap as it does.
     pub fn with_reference(
         usual: &Trial<'a>,
         source: HelperSource,
+        wrapping: Wrapping,
         runner: &Runner<'_>,
     ) -> Result<Self> {
-        let (role, code) = (Role::Reference, Code::Checked);
-        let reference = BuiltHelper::with_code(role, source, code, runner.target, runner.builder)?;
+        let code = match wrapping {
+            Wrapping::Panics => Code::Checked,
+            Wrapping::Meant => Code::Release,
+        };
+        let reference =
+            BuiltHelper::with_code(Role::Reference, source, code, runner.target, runner.builder)?;
         Ok(Self {
             trial: Trial {
                 reference: Some(reference.program.clone()),
                 ..usual.clone()
             },
+            wrapping,
             _reference: Some(reference),
         })
     }
 
-    /// Fails if the reference has overflowed, unless a sample shows that it is meant to wrap.
-    pub fn rule_out_hidden_overflow(&self, compared: &Compared, suite: &Suite) -> Result<()> {
-        if !compared.reference_overflowed {
-            return Ok(());
-        }
+    /// For a reference that has overflowed. Fails unless a sample shows that it is meant to wrap.
+    pub fn require_overflow_on_a_sample(&self, suite: &Suite) -> Result<()> {
         let mut warden = Warden::start(&warden::program()?)?;
         for case in description::small_samples(suite).unwrap_or_default() {
             let on_sample = self.judge(&mut warden, &fs_err::read(&case.input)?)?;
@@ -147,6 +171,18 @@ impl<'a> Comparison<'a> {
             }
         }
         Err(hidden("on the same input"))
+    }
+
+    /// Fails if `tried` has a wrong answer only by the word of a reference that wraps.
+    pub fn require_proof(&self, tried: &Tried, when: &str) -> Result<()> {
+        if self.wrapping == Wrapping::Meant && tried.judgement.verdict == Verdict::WrongAnswer {
+            return Err(ui::failure(
+                format!("the solver and the reference disagree {when}, and both overflow"),
+                "one of them is wrong; write what is meant to wrap with `wrapping_mul` and the like, \
+                 so that solder can find the other overflow",
+            ));
+        }
+        Ok(())
     }
 
     pub fn judge(&self, warden: &mut Warden, input: &[u8]) -> Result<Compared> {

@@ -17,7 +17,13 @@ pub const TIME_FOR_SMALL_INPUT: Duration = Duration::from_millis(500);
 pub const SLOW: Duration = Duration::from_millis(40);
 
 /// A brute force may be unable to run a sample, but it must not answer one wrongly.
-pub fn check_on_samples(trial: &Trial<'_>, judging: &Judging, suite: &Suite) -> Result<()> {
+/// `setting` is where the user can name another reference.
+pub fn check_on_samples(
+    trial: &Trial<'_>,
+    judging: &Judging,
+    suite: &Suite,
+    setting: &str,
+) -> Result<()> {
     let Some(reference) = trial
         .reference
         .as_ref()
@@ -46,7 +52,9 @@ pub fn check_on_samples(trial: &Trial<'_>, judging: &Judging, suite: &Suite) -> 
                     "the reference gives a wrong answer on {}{line}",
                     text::safe_line(&case.name)
                 ),
-                "the reference is at fault, not the solver; fix it, or choose another with --reference",
+                format!(
+                    "the reference is at fault, not the solver; fix it, or choose another with {setting}"
+                ),
             ));
         }
     }

@@ -274,9 +274,43 @@ fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
         .says("the reference overflows on the same input");
     stress(&sums(hash, "i64"), &sums(hash, "i64"))
         .exits(0)
-        .says("on a sample too");
+        .says("on a sample too")
+        .prints("the reference agrees");
+    stress(&sums(hash, "i32"), &sums(hash, "i64"))
+        .exits(2)
+        .says("disagree on the same input");
+    stress(&sums(hash, "i64"), &sums("out.line(0);", "i64"))
+        .exits(0)
+        .says("`reference` in problem.toml")
+        .says("hides any other");
     let named = sandbox.solder("stress aa --extreme --reference brute");
     named.exits(2).says("cannot be used with");
+
+    // The first input makes only the hash overflow, and the third makes the sum overflow too.
+    let generator = "fn main() {
+        let is_large = std::env::args().nth(1).unwrap() == \"3\";
+        println!(\"3\\n{0} {0} {0}\", if is_large { 1_000_000_000 } else { 5 });
+    }";
+    sandbox.write("few_large.rs", generator);
+    let generated = |solver: &str, brute: &str| {
+        sandbox
+            .write("problems/aa/solution.rs", solver)
+            .write("problems/aa/brute.rs", brute);
+        sandbox.solder("stress aa --extreme --seed 1 --generator few_large.rs")
+    };
+    generated(&sums(hash, "i64"), &wide)
+        .exits(0)
+        .says("right all the same");
+    generated(&sums(hash, "i32"), &wide).exits(1).prints("WA");
+    generated(&sums(hash, "i32"), &narrow)
+        .exits(2)
+        .says("the reference overflows on another input");
+    generated(&sums(hash, "i64"), &sums(hash, "i32"))
+        .exits(2)
+        .says("disagree on another input");
+    generated(&sums(hash, "i64"), &sums("assert!(a[0] < 9);", "i64"))
+        .exits(0)
+        .says("no more answers are compared");
 }
 
 #[test]

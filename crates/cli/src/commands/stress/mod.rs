@@ -149,7 +149,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
             trial.reference_limits.time = reference::TIME_FOR_SMALL_INPUT;
         }
     }
-    reference::check_on_samples(&trial, &judging, &suite)?;
+    reference::check_on_samples(&trial, &judging, &suite, "--reference")?;
     report::status(
         "Stressing",
         format!("{}{against}, from seed {}", target.name(), plan.seed),

@@ -8,7 +8,7 @@ use solder_judge::{DelayedInterrupt, JudgeError, Role, Sample, Trial, Tried, Ver
 use super::command_to_repeat;
 use crate::hunting::description::{self, Description, Limits};
 use crate::hunting::extreme::{Extremes, Found};
-use crate::hunting::overflow::{self, Checked, Compared, Comparison};
+use crate::hunting::overflow::{self, Checked, Compared, Comparison, Wrapping};
 use crate::hunting::search::{Finding, Inputs, Plan, Search, Worst};
 use crate::hunting::{reducing, reference};
 use crate::judging::helpers::HelperSource;
@@ -51,7 +51,8 @@ impl Session<'_> {
                 plan: self.plan.share(at, all.len()),
                 is_wanted: |judgement| judgement.verdict.is_failure(),
             };
-            let Some(Reduced { finding, .. }) = &self.search(&search, &mut worst)? else {
+            let found = self.search(&search, &mut worst);
+            let Some(Reduced { finding, .. }) = &found.map_err(|error| self.explain(error))? else {
                 continue;
             };
             // A crash is what a solver does with an input that is not valid, such as a divisor of 1.
@@ -83,7 +84,7 @@ impl Session<'_> {
     fn search(&self, search: &Search<'_>, worst: &mut Worst) -> Result<Option<Reduced>> {
         let bar = StressBar::new(search.plan.budget.known_cases());
         let show = |progress| bar.show(progress);
-        let found = search.run(worst, &show).and_then(|finding| {
+        search.run(worst, &show).and_then(|finding| {
             let reduce = |finding| {
                 let _interrupt = DelayedInterrupt::begin();
                 let solver = &self.runner.target.file;
@@ -94,9 +95,7 @@ impl Session<'_> {
                 })
             };
             finding.map(reduce).transpose()
-        });
-        drop(bar);
-        found.map_err(|error| self.explain(error))
+        })
     }
 
     fn explain(&self, error: anyhow::Error) -> anyhow::Error {
@@ -123,30 +122,100 @@ impl Session<'_> {
             plan: self.plan.brief(),
             is_wanted: overflow::is_overflow,
         };
-        let Some(Reduced { finding, .. }) = &self.search(&search, &mut Worst::default())? else {
+        let found = self.search(&search, &mut Worst::default());
+        let Some(reduced) = found.map_err(|error| self.explain(error))? else {
             return Ok(None);
         };
+        let finding = &reduced.finding;
         let (comparison, compared) = self.compare(&finding.tried.input)?;
         let (limits, sample) = (inputs.limits(), Some(finding.sample));
         let outcome = self.judge_overflow(&checked, &finding.tried, &compared, limits, sample)?;
-        if outcome.is_none() {
-            comparison.rule_out_hidden_overflow(&compared, &self.suite)?;
+        drop(reduced);
+        // With a reference in the usual trial, the first search has compared every answer.
+        if outcome.is_some() || self.trial.reference.is_some() {
+            return Ok(outcome);
         }
-        Ok(outcome)
+        match self.comparison_for_the_rest(comparison, &compared)? {
+            Some(comparison) => self.compare_all(&comparison, inputs),
+            None => Ok(None),
+        }
+    }
+
+    /// An overflow that does no harm hides those after it, so only the answers can show them.
+    fn comparison_for_the_rest<'s>(
+        &'s self,
+        mut comparison: Comparison<'s>,
+        compared: &Compared,
+    ) -> Result<Option<Comparison<'s>>> {
+        let mut has_answer = compared.tried.expected.is_some();
+        if let (true, Some(source)) = (compared.reference_overflowed, &self.spare_reference) {
+            comparison.require_overflow_on_a_sample(&self.suite)?;
+            comparison = Comparison::with_reference(
+                &self.trial,
+                source.clone(),
+                Wrapping::Meant,
+                &self.runner,
+            )?;
+            let again = self.judge_with(&comparison, &compared.tried.input)?.tried;
+            comparison.require_proof(&again, "on the same input")?;
+            has_answer = again.expected.is_some();
+        }
+        if !has_answer {
+            report::note(
+                "this overflow hides any other; write it with `wrapping_mul` and the like, \
+                 so that solder can look further",
+            );
+        }
+        Ok(has_answer.then_some(comparison))
+    }
+
+    fn compare_all(
+        &self,
+        comparison: &Comparison<'_>,
+        inputs: Inputs<'_>,
+    ) -> Result<Option<Outcome>> {
+        const WHEN: &str = "on another input";
+        let search = Search {
+            trial: &comparison.trial,
+            inputs,
+            plan: self.plan.clone(),
+            is_wanted: |judgement| judgement.verdict.is_failure(),
+        };
+        match self.search(&search, &mut Worst::default()) {
+            Ok(None) => Ok(None),
+            Ok(Some(Reduced { ref finding, .. })) => {
+                comparison.require_proof(&finding.tried, WHEN)?;
+                (self.save(&finding.tried, inputs.limits(), Some(finding.sample), "")).map(Some)
+            }
+            Err(error) => match error.downcast_ref() {
+                Some(JudgeError::Helper(failure)) if failure.role == Role::Reference => {
+                    overflow::give_up_comparing(overflow::tells_of_overflow(&failure.run), WHEN)?;
+                    Ok(None)
+                }
+                _ => Err(self.explain(error)),
+            },
+        }
     }
 
     /// Judges with the usual trial, and with the spare reference if that can be trusted.
     fn compare(&self, input: &[u8]) -> Result<(Comparison<'_>, Compared)> {
         let with_spare = |source: HelperSource| {
-            let comparison = Comparison::with_reference(&self.trial, source, &self.runner)?;
-            reference::check_on_samples(&comparison.trial, self.runner.judging, &self.suite)?;
+            let comparison =
+                Comparison::with_reference(&self.trial, source, Wrapping::Panics, &self.runner)?;
+            let (judging, setting) = (self.runner.judging, "`reference` in problem.toml");
+            reference::check_on_samples(&comparison.trial, judging, &self.suite, setting)?;
             Ok(comparison)
         };
         let comparison = (self.spare_reference.clone())
             .and_then(|source| with_spare(source).inspect_err(report::as_warning).ok())
             .unwrap_or_else(|| Comparison::usual(&self.trial));
+        let compared = self.judge_with(&comparison, input)?;
+        Ok((comparison, compared))
+    }
+
+    fn judge_with(&self, comparison: &Comparison<'_>, input: &[u8]) -> Result<Compared> {
         let compared = comparison.judge(&mut Warden::start(&warden::program()?)?, input);
-        Ok((comparison, compared.map_err(|error| self.explain(error))?))
+        compared.map_err(|error| self.explain(error))
     }
 
     /// Wrapping may be intended, so an overflow is a failure only if nothing shows that it is.
@@ -209,8 +278,7 @@ impl Session<'_> {
                     {
                         return Ok(outcome);
                     }
-                    comparison.rule_out_hidden_overflow(&compared, &self.suite)?;
-                    if compared.tried.expected.is_some() {
+                    if let Some(comparison) = self.comparison_for_the_rest(comparison, &compared)? {
                         extremes.compare_the_rest(comparison);
                     }
                 }
