@@ -40,15 +40,21 @@ impl Args {
         if is_problem(first) {
             return Ok((second, Some(first)));
         }
-        // Either word may be a mistyped id.
-        workspace.identify(Some(second)).map_err(|error| {
-            if workspace.resembles_problem(first) && !workspace.resembles_problem(second) {
-                return workspace.unknown_problem(first);
-            }
-            let Message { text, remedy, .. } = Message::of(&error);
-            ui::failure(format!("{text}, and there is no problem `{first}`"), remedy)
-        })?;
-        Ok((first, Some(second)))
+        if workspace.identify(Some(second)).is_ok() {
+            return Ok((first, Some(second)));
+        }
+        // Either word may be a mistyped id, but a helper's name is the least likely.
+        let likeness = |word| (!HELPERS.contains(&word)).then(|| workspace.likeness(word));
+        let (id, name) = if likeness(first) > likeness(second) {
+            (first, second)
+        } else {
+            (second, first)
+        };
+        let Message { text, remedy, .. } = Message::of(&workspace.unknown_problem(id));
+        Err(ui::failure(
+            format!("{text}, and there is no problem `{name}`"),
+            remedy,
+        ))
     }
 }
 

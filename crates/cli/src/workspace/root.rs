@@ -26,6 +26,15 @@ pub struct Workspace {
     pub settings_file: TomlFile,
 }
 
+/// How much a word that names no problem looks like one, from the least to the most.
+#[derive(PartialEq, PartialOrd)]
+pub enum Likeness {
+    Unlike,
+    SimilarId,
+    /// It was removed, or its folder has no settings.
+    FormerProblem,
+}
+
 impl Workspace {
     /// The workspace that holds an absolute path, if one does.
     pub fn around(path: &Path) -> Result<Option<Self>> {
@@ -219,11 +228,14 @@ impl Workspace {
         found.unwrap_or_else(|| real_path.to_owned())
     }
 
-    /// Whether [`Self::unknown_problem`] can say which problem was meant.
-    pub fn resembles_problem(&self, typed: &str) -> bool {
-        self.folder_named(typed).is_some()
-            || self.removed_id(typed).is_some()
-            || !text::similar(typed, &self.ids().unwrap_or_default()).is_empty()
+    pub fn likeness(&self, typed: &str) -> Likeness {
+        if self.folder_named(typed).is_some() || self.removed_id(typed).is_some() {
+            Likeness::FormerProblem
+        } else if text::similar(typed, &self.ids().unwrap_or_default()).is_empty() {
+            Likeness::Unlike
+        } else {
+            Likeness::SimilarId
+        }
     }
 
     fn folder_named(&self, typed: &str) -> Option<PathBuf> {

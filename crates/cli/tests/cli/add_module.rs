@@ -60,6 +60,9 @@ fn an_error_is_about_the_right_word_when_the_problem_comes_first() {
         ("slow cf1a", "did you mean `cf10a`?"),
         ("gone brute", "`solder restore gone`"),
         ("brute gone", "`solder restore gone`"),
+        ("gone cf1a", "`solder restore gone`"),
+        ("checker zzz", "error: there is no problem `zzz`"),
+        ("zzz checker", "error: there is no problem `zzz`"),
         ("1698 brute", "no problem `1698`"),
         ("brute2 b", "no problem `b`"),
     ] {
