@@ -115,6 +115,11 @@ impl<'a> Extremes<'a> {
         self.comparison = Some(comparison);
     }
 
+    /// The one that judges the next shape.
+    pub fn trial(&self) -> &Trial<'a> {
+        (self.comparison.as_ref()).map_or(self.trial, |comparison| &comparison.trial)
+    }
+
     fn judge(&mut self, input: &[u8], shape: &str) -> Result<Tried> {
         let Some(comparison) = &self.comparison else {
             return Ok(self.trial.judge(&mut self.warden, input)?);
@@ -123,11 +128,12 @@ impl<'a> Extremes<'a> {
             tried,
             reference_overflowed,
         } = comparison.judge(&mut self.warden, input)?;
-        comparison.require_proof(&tried, shape)?;
+        let has_answer = tried.expected.is_some();
+        let tried = comparison.proven(tried, shape)?;
         if tried.judgement.verdict.is_failure() {
             // The search ends here, and the runs that measure the growth need no answers.
             self.comparison = None;
-        } else if tried.expected.is_none() {
+        } else if !has_answer {
             overflow::give_up_comparing(reference_overflowed, shape)?;
             self.comparison = None;
         }

@@ -29,11 +29,11 @@ pub struct Comparison<'a> {
 }
 
 /// What an overflow does in the reference of a [`Comparison`].
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Wrapping {
     /// For a reference that is not known to wrap. With the solver's types, it would wrap alike.
     Panics,
-    /// For one that wraps on a sample. It may also wrap by mistake, so it cannot prove a fault.
+    /// For one that wraps on a sample. It may also wrap by mistake.
     Meant,
 }
 
@@ -59,7 +59,7 @@ pub fn give_up_comparing(reference_overflowed: bool, when: &str) -> Result<()> {
 }
 
 /// The error for an overflow of the reference, after a harmless one of the solver.
-fn hidden(when: &str) -> anyhow::Error {
+pub fn hidden(when: &str) -> anyhow::Error {
     ui::failure(
         format!("the reference overflows {when}, so the solver may do so too"),
         "the solver's first overflow hides any other; write it with `wrapping_mul` and the like, \
@@ -161,28 +161,32 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    /// For a reference that has overflowed. Fails unless a sample shows that it is meant to wrap.
-    pub fn require_overflow_on_a_sample(&self, suite: &Suite) -> Result<()> {
+    pub fn reference_overflows_on_a_sample(&self, suite: &Suite) -> Result<bool> {
         let mut warden = Warden::start(&warden::program()?)?;
         for case in description::small_samples(suite).unwrap_or_default() {
             let on_sample = self.judge(&mut warden, &fs_err::read(&case.input)?)?;
             if on_sample.reference_overflowed {
-                return Ok(());
+                return Ok(true);
             }
         }
-        Err(hidden("on the same input"))
+        Ok(false)
     }
 
-    /// Fails if `tried` has a wrong answer only by the word of a reference that wraps.
-    pub fn require_proof(&self, tried: &Tried, when: &str) -> Result<()> {
-        if self.wrapping == Wrapping::Meant && tried.judgement.verdict == Verdict::WrongAnswer {
-            return Err(ui::failure(
+    /// The answer of a reference that wraps proves nothing. So it is dropped, and a different
+    /// answer is an error that blames neither program.
+    pub fn proven(&self, tried: Tried, when: &str) -> Result<Tried> {
+        match (self.wrapping, tried.judgement.verdict) {
+            (Wrapping::Panics, _) => Ok(tried),
+            (Wrapping::Meant, Verdict::WrongAnswer) => Err(ui::failure(
                 format!("the solver and the reference disagree {when}, and both overflow"),
                 "one of them is wrong; write what is meant to wrap with `wrapping_mul` and the like, \
                  so that solder can find the other overflow",
-            ));
+            )),
+            (Wrapping::Meant, _) => Ok(Tried {
+                expected: None,
+                ..tried
+            }),
         }
-        Ok(())
     }
 
     pub fn judge(&self, warden: &mut Warden, input: &[u8]) -> Result<Compared> {

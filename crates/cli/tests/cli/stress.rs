@@ -275,7 +275,8 @@ fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
     stress(&sums(hash, "i64"), &sums(hash, "i64"))
         .exits(0)
         .says("on a sample too")
-        .prints("the reference agrees");
+        .says("hides any other")
+        .prints("their answers are not checked");
     stress(&sums(hash, "i32"), &sums(hash, "i64"))
         .exits(2)
         .says("disagree on the same input");
@@ -301,7 +302,8 @@ fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
     generated(&sums(hash, "i64"), &wide)
         .exits(0)
         .says("right all the same");
-    generated(&sums(hash, "i32"), &wide).exits(1).prints("WA");
+    let wrong = generated(&sums(hash, "i32"), &wide);
+    assert!(!wrong.exits(1).prints("WA").stdout.contains("repeat with"));
     generated(&sums(hash, "i32"), &narrow)
         .exits(2)
         .says("the reference overflows on another input");
@@ -311,6 +313,28 @@ fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
     generated(&sums(hash, "i64"), &sums("assert!(a[0] < 9);", "i64"))
         .exits(0)
         .says("no more answers are compared");
+
+    // The answer of a reference that wraps never becomes a test's.
+    std::fs::remove_dir_all(sandbox.path("problems/aa/tests")).unwrap();
+    let crash = format!("{hash} assert!(a.iter().any(|&x| x < 1_000_000_000));");
+    stress(&sums(&crash, "i64"), &sums(hash, "i64"))
+        .exits(1)
+        .prints("RE");
+    assert!(sandbox.path("problems/aa/tests/1.in").exists());
+    assert!(!sandbox.path("problems/aa/tests/1.out").exists());
+
+    // These references overflow on this sample, and not on the generator's first input.
+    sandbox
+        .write(
+            "problems/aa/samples/2.in",
+            "3\n1000000000 1000000000 1000000000\n",
+        )
+        .write("problems/aa/samples/2.out", "3000000000\n");
+    let short_hash = "std::hint::black_box(a.iter().fold(0, |hash, x| hash * 131 + x));";
+    generated(&sums(hash, "i64"), &sums(short_hash, "i64")).exits(0);
+    generated(&sums(hash, "i64"), &narrow)
+        .exits(2)
+        .says("wrong answer on samples/2");
 }
 
 #[test]

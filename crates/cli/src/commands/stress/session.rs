@@ -20,6 +20,9 @@ use crate::render::{evidence, stress};
 use crate::suite::Suite;
 use crate::ui::{self, Outcome, report, text};
 
+const SAME_INPUT: &str = "on the same input";
+const ANOTHER_INPUT: &str = "on another input";
+
 pub struct Session<'a> {
     pub runner: Runner<'a>,
     pub suite: Suite,
@@ -52,7 +55,9 @@ impl Session<'_> {
                 is_wanted: |judgement| judgement.verdict.is_failure(),
             };
             let found = self.search(&search, &mut worst);
-            let Some(Reduced { finding, .. }) = &found.map_err(|error| self.explain(error))? else {
+            let Some(Reduced { finding, .. }) =
+                &found.map_err(|error| self.explain(error, &self.trial))?
+            else {
                 continue;
             };
             // A crash is what a solver does with an input that is not valid, such as a divisor of 1.
@@ -98,7 +103,7 @@ impl Session<'_> {
         })
     }
 
-    fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+    fn explain(&self, error: anyhow::Error, trial: &Trial<'_>) -> anyhow::Error {
         let error = match error.downcast::<JudgeError>() {
             Ok(error) => error,
             Err(other) => return other,
@@ -107,7 +112,7 @@ impl Session<'_> {
         let when = sample.map_or(String::new(), |it| {
             format!("in `{}`", command_to_repeat(it))
         });
-        let has_answer = self.trial.reference.is_some();
+        let has_answer = trial.reference.is_some();
         (self.runner.judging).explain(error, &when, has_answer, &mut Terminal::default())
     }
 
@@ -123,7 +128,7 @@ impl Session<'_> {
             is_wanted: overflow::is_overflow,
         };
         let found = self.search(&search, &mut Worst::default());
-        let Some(reduced) = found.map_err(|error| self.explain(error))? else {
+        let Some(reduced) = found.map_err(|error| self.explain(error, &self.trial))? else {
             return Ok(None);
         };
         let finding = &reduced.finding;
@@ -148,19 +153,19 @@ impl Session<'_> {
         compared: &Compared,
     ) -> Result<Option<Comparison<'s>>> {
         let mut has_answer = compared.tried.expected.is_some();
-        if let (true, Some(source)) = (compared.reference_overflowed, &self.spare_reference) {
-            comparison.require_overflow_on_a_sample(&self.suite)?;
-            comparison = Comparison::with_reference(
-                &self.trial,
-                source.clone(),
-                Wrapping::Meant,
-                &self.runner,
-            )?;
+        let mut sees_every_overflow = has_answer;
+        if let Some(source) = &self.spare_reference
+            && (has_answer || compared.reference_overflowed)
+            && comparison.reference_overflows_on_a_sample(&self.suite)?
+        {
+            comparison = self.with_spare(source, Wrapping::Meant)?;
             let again = self.judge_with(&comparison, &compared.tried.input)?.tried;
-            comparison.require_proof(&again, "on the same input")?;
-            has_answer = again.expected.is_some();
+            (has_answer, sees_every_overflow) = (again.expected.is_some(), false);
+            comparison.proven(again, SAME_INPUT)?;
+        } else if compared.reference_overflowed {
+            return Err(overflow::hidden(SAME_INPUT));
         }
-        if !has_answer {
+        if !sees_every_overflow {
             report::note(
                 "this overflow hides any other; write it with `wrapping_mul` and the like, \
                  so that solder can look further",
@@ -174,7 +179,6 @@ impl Session<'_> {
         comparison: &Comparison<'_>,
         inputs: Inputs<'_>,
     ) -> Result<Option<Outcome>> {
-        const WHEN: &str = "on another input";
         let search = Search {
             trial: &comparison.trial,
             inputs,
@@ -183,39 +187,45 @@ impl Session<'_> {
         };
         match self.search(&search, &mut Worst::default()) {
             Ok(None) => Ok(None),
-            Ok(Some(Reduced { ref finding, .. })) => {
-                comparison.require_proof(&finding.tried, WHEN)?;
-                (self.save(&finding.tried, inputs.limits(), Some(finding.sample), "")).map(Some)
+            Ok(Some(reduced)) => {
+                let tried = comparison.proven(reduced.finding.tried, ANOTHER_INPUT)?;
+                // This input alone may not overflow, so no command would compare it again.
+                self.save(&tried, inputs.limits(), None, "").map(Some)
             }
             Err(error) => match error.downcast_ref() {
                 Some(JudgeError::Helper(failure)) if failure.role == Role::Reference => {
-                    overflow::give_up_comparing(overflow::tells_of_overflow(&failure.run), WHEN)?;
+                    overflow::give_up_comparing(
+                        overflow::tells_of_overflow(&failure.run),
+                        ANOTHER_INPUT,
+                    )?;
                     Ok(None)
                 }
-                _ => Err(self.explain(error)),
+                _ => Err(self.explain(error, &comparison.trial)),
             },
         }
     }
 
     /// Judges with the usual trial, and with the spare reference if that can be trusted.
     fn compare(&self, input: &[u8]) -> Result<(Comparison<'_>, Compared)> {
-        let with_spare = |source: HelperSource| {
-            let comparison =
-                Comparison::with_reference(&self.trial, source, Wrapping::Panics, &self.runner)?;
-            let (judging, setting) = (self.runner.judging, "`reference` in problem.toml");
-            reference::check_on_samples(&comparison.trial, judging, &self.suite, setting)?;
-            Ok(comparison)
-        };
-        let comparison = (self.spare_reference.clone())
-            .and_then(|source| with_spare(source).inspect_err(report::as_warning).ok())
+        let comparison = (self.spare_reference.as_ref())
+            .map(|source| self.with_spare(source, Wrapping::Panics))
+            .and_then(|comparison| comparison.inspect_err(report::as_warning).ok())
             .unwrap_or_else(|| Comparison::usual(&self.trial));
         let compared = self.judge_with(&comparison, input)?;
         Ok((comparison, compared))
     }
 
+    fn with_spare(&self, source: &HelperSource, wrapping: Wrapping) -> Result<Comparison<'_>> {
+        let comparison =
+            Comparison::with_reference(&self.trial, source.clone(), wrapping, &self.runner)?;
+        let (judging, setting) = (self.runner.judging, "`reference` in problem.toml");
+        reference::check_on_samples(&comparison.trial, judging, &self.suite, setting)?;
+        Ok(comparison)
+    }
+
     fn judge_with(&self, comparison: &Comparison<'_>, input: &[u8]) -> Result<Compared> {
         let compared = comparison.judge(&mut Warden::start(&warden::program()?)?, input);
-        compared.map_err(|error| self.explain(error))
+        compared.map_err(|error| self.explain(error, &comparison.trial))
     }
 
     /// Wrapping may be intended, so an overflow is a failure only if nothing shows that it is.
@@ -264,7 +274,7 @@ impl Session<'_> {
             Extremes::new(&self.trial, checked.as_ref(), description, self.plan.seed)?;
         while let Some(found) = extremes
             .next_finding()
-            .map_err(|error| self.explain(error))?
+            .map_err(|error| self.explain(error, extremes.trial()))?
         {
             match (found, &checked) {
                 (Found::Failure(run, slowness), _) => {
