@@ -24,12 +24,12 @@ pub struct Checked {
 /// Judges the solver's own build, against the reference if that has an answer.
 pub struct Comparison<'a> {
     pub trial: Trial<'a>,
-    wrapping: Wrapping,
+    pub wrapping: Wrapping,
     _reference: Option<BuiltHelper>,
 }
 
 /// What an overflow does in the reference of a [`Comparison`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Wrapping {
     /// For a reference that is not known to wrap. With the solver's types, it would wrap alike.
     Panics,

@@ -56,6 +56,7 @@ fn an_error_is_about_the_right_word_when_the_problem_comes_first() {
     for (words, error) in [
         ("cf10a gen", "`gen` cannot be"),
         ("problems/cf10a solution", "already exists"),
+        ("cf1a slow", "no problem `cf1a`"),
         ("cf1a slow", "did you mean `cf10a`?"),
         ("slow cf1a", "did you mean `cf10a`?"),
         ("gone brute", "`solder restore gone`"),

@@ -242,12 +242,13 @@ fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
     // Only the largest values make the sum overflow, and random ones come first.
     let limits = "1 <= n <= 30000\n1 <= a <= 100000";
     sandbox.write("problems/aa/constraints.txt", limits);
-    let stress = |solver: &str, brute: &str| {
+    let stress_with = |flags: &str, solver: &str, brute: &str| {
         sandbox
             .write("problems/aa/solution.rs", solver)
             .write("problems/aa/brute.rs", brute);
-        sandbox.solder("stress aa --extreme --seed 1")
+        sandbox.solder(&format!("stress aa --extreme --seed 1{flags}"))
     };
+    let stress = |solver: &str, brute: &str| stress_with("", solver, brute);
     let (narrow, wide) = (sums("", "i32"), sums("", "i64"));
     stress(&sums(hash, "i64"), &wide)
         .exits(0)
@@ -293,12 +294,8 @@ fn the_largest_inputs_may_wrap_if_the_reference_agrees() {
         println!(\"3\\n{0} {0} {0}\", if is_large { 1_000_000_000 } else { 5 });
     }";
     sandbox.write("few_large.rs", generator);
-    let generated = |solver: &str, brute: &str| {
-        sandbox
-            .write("problems/aa/solution.rs", solver)
-            .write("problems/aa/brute.rs", brute);
-        sandbox.solder("stress aa --extreme --seed 1 --generator few_large.rs")
-    };
+    let generated =
+        |solver: &str, brute: &str| stress_with(" --generator few_large.rs", solver, brute);
     generated(&sums(hash, "i64"), &wide)
         .exits(0)
         .says("right all the same");

@@ -89,18 +89,16 @@ impl Session<'_> {
     fn search(&self, search: &Search<'_>, worst: &mut Worst) -> Result<Option<Reduced>> {
         let bar = StressBar::new(search.plan.budget.known_cases());
         let show = |progress| bar.show(progress);
-        search.run(worst, &show).and_then(|finding| {
-            let reduce = |finding| {
-                let _interrupt = DelayedInterrupt::begin();
-                let solver = &self.runner.target.file;
-                let finding = reducing::reduce(search, solver, finding, &_interrupt, &show)?;
-                Ok(Reduced {
-                    finding,
-                    _interrupt,
-                })
-            };
-            finding.map(reduce).transpose()
-        })
+        let Some(finding) = search.run(worst, &show)? else {
+            return Ok(None);
+        };
+        let _interrupt = DelayedInterrupt::begin();
+        let solver = &self.runner.target.file;
+        let finding = reducing::reduce(search, solver, finding, &_interrupt, &show)?;
+        Ok(Some(Reduced {
+            finding,
+            _interrupt,
+        }))
     }
 
     fn explain(&self, error: anyhow::Error, trial: &Trial<'_>) -> anyhow::Error {
@@ -153,19 +151,18 @@ impl Session<'_> {
         compared: &Compared,
     ) -> Result<Option<Comparison<'s>>> {
         let mut has_answer = compared.tried.expected.is_some();
-        let mut sees_every_overflow = has_answer;
         if let Some(source) = &self.spare_reference
             && (has_answer || compared.reference_overflowed)
             && comparison.reference_overflows_on_a_sample(&self.suite)?
         {
             comparison = self.with_spare(source, Wrapping::Meant)?;
             let again = self.judge_with(&comparison, &compared.tried.input)?.tried;
-            (has_answer, sees_every_overflow) = (again.expected.is_some(), false);
+            has_answer = again.expected.is_some();
             comparison.proven(again, SAME_INPUT)?;
         } else if compared.reference_overflowed {
             return Err(overflow::hidden(SAME_INPUT));
         }
-        if !sees_every_overflow {
+        if !has_answer || comparison.wrapping == Wrapping::Meant {
             report::note(
                 "this overflow hides any other; write it with `wrapping_mul` and the like, \
                  so that solder can look further",
